@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint install typing-tree
+
+demo: install
+	$(BIN)/sensemill demo
+
+test: install
+	$(BIN)/python -m pytest -q
+
+lint: install typing-tree
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy -p sensemill
+	cd build/typing && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@
+
+# The five source folders install as one package; mypy and import-linter need to see that shape.
+typing-tree:
+	rm -rf build/typing && mkdir -p build/typing
+	cp -Rp app build/typing/sensemill
+	cp -Rp flows infra schemas tasks build/typing/sensemill

@@ -1,0 +1,1 @@
+"""The store, the cluster, the Prefect server and downloads."""

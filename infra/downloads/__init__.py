@@ -1,0 +1,1 @@
+"""Polite, resumable downloads."""

@@ -1,0 +1,1 @@
+"""Lance tables pinned by releases."""

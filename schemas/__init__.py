@@ -1,0 +1,1 @@
+"""Tables, settings, errors and language facts."""

@@ -1,0 +1,7 @@
+"""The `[analyses]` table of `sensemill.toml`."""
+
+from sensemill.schemas.settings.section import Section
+
+
+class AnalysisSettings(Section):
+    """The analyses that read a release."""

@@ -1,0 +1,1 @@
+"""What full-text search is indexed on."""

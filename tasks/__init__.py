@@ -1,0 +1,1 @@
+"""The work itself, as plain functions that know no Prefect, Dask or store."""

@@ -1,0 +1,1 @@
+"""The sense inventory and its examples."""

@@ -1,0 +1,1 @@
+"""Reading court rulings."""

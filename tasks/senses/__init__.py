@@ -1,0 +1,1 @@
+"""Sense models: training, tagging and evaluation."""

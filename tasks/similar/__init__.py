@@ -1,0 +1,1 @@
+"""Similar rulings and their cluster maps."""

@@ -1,0 +1,1 @@
+"""Choosing the standard wording among equivalent phrases."""

@@ -1,0 +1,1 @@
+"""Taxonomy relations and enrichment."""

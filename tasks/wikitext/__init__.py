@@ -1,0 +1,1 @@
+"""Wikitext to clean paragraphs with links."""
