@@ -14,7 +14,22 @@ from sensemill.schemas.table import (
     Table,
 )
 
-TARGET = pa.struct([(name, pa.string()) for name in ("law", "section", "docket")])
+TARGET_FIELDS = {
+    "law": "the law's abbreviation, or its name as written if the table of laws lacks it",
+    "section": "the section or article, such as `823`",
+    "pinpoint": "the place within the section, case or work, as written",
+    "following": "`f.` or `ff.`",
+    "version": "`a.F.`, `n.F.`, or the year or date of the law's version",
+    "court": "the court's short name",
+    "date": "the day of the decision, as an ISO date",
+    "docket": "the docket in its normal spelling",
+    "ecli": "the European Case Law Identifier",
+    "reporter": "where it is printed, such as `BVerfGE 65, 1`; parallel sources are joined by ` = `",
+    "author": "the authors",
+    "work": "the book or commentary",
+}
+TARGET = pa.struct([(name, pa.string()) for name in TARGET_FIELDS])
+_TARGETS = "What the span cites. " + "; ".join(f"`{name}`: {about}" for name, about in TARGET_FIELDS.items())
 
 CITATIONS = Table(
     "citations",
@@ -25,7 +40,7 @@ CITATIONS = Table(
         START,
         END,
         Column("kind", pa.string(), "`law`, `case` or `literature`"),
-        Column("targets", pa.list_(TARGET), "What the span cites"),
+        Column("targets", pa.list_(TARGET), _TARGETS),
         CONTENT_KEY,
     ),
     key=("passage_id", "start"),
