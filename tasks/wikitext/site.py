@@ -51,6 +51,10 @@ class Site:
     def own_facts(self) -> dict[str, Any]:
         return language_facts(self.language, "wikitext.toml")
 
+    @property
+    def fact_layers(self) -> tuple[dict[str, Any], ...]:
+        return common_facts(), self.own_facts
+
     @cached_property
     def facts(self) -> dict[str, Any]:
         """The language's facts over the common ones. Lists and tables add up."""
