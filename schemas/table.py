@@ -85,6 +85,7 @@ class Table:
 RULING_ID = Column("ruling_id", pa.string(), "The ruling; ends with the id that its source gives it")
 PASSAGE_ID = Column("passage_id", pa.string(), "The passage: the ruling's id, `#` and its position")
 CONTENT_KEY = Column("content_key", pa.string(), "Digest of the version of the ruling that the row is from")
+RECORD_KEY = Column("record_key", pa.string(), "Digest of the source's record and of how it was read")
 START = Column("start", pa.int32(), "Where the span begins in the text, in code points")
 END = Column("end", pa.int32(), "Where the span ends, exclusive: `text[start:end]` is the span")
 FORWARD_SPAN = Check(

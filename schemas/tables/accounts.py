@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from sensemill.schemas.table import CONTENT_KEY, RULING_ID, Column, Table
+from sensemill.schemas.table import CONTENT_KEY, RECORD_KEY, RULING_ID, Column, Table
 
 REJECTS = Table(
     "rejects",
@@ -19,12 +19,14 @@ RECORDS = Table(
     (
         Column("source", pa.string(), "The source, as an absolute path, an address or a name"),
         Column("name", pa.string(), "The file, and the line or member in it"),
-        Column("record_key", pa.string(), "Digest of the record's bytes and of how they are read"),
-        Column("since", pa.int64(), "The release in which the record first appeared"),
+        RECORD_KEY,
+        Column("since", pa.int64(), "The release in which the source first had this content"),
         Column("ruling_id", pa.string(), "The ruling that it holds", nullable=True),
         Column("content_key", pa.string(), "Digest of that ruling", nullable=True),
         Column("identity", pa.string(), "Digest that recognises the ruling in any source", nullable=True),
         Column("problem", pa.string(), "Why it cannot be read", nullable=True),
+        Column("repeats", pa.string(), "The source's earlier record with the same id", nullable=True),
+        Column("entry_key", pa.string(), "Digest of this row"),
     ),
     internal=True,
 )

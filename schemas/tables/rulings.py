@@ -3,7 +3,16 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sensemill.schemas.table import CONTENT_KEY, PASSAGE_ID, RULING_ID, Check, Column, Index, Table
+from sensemill.schemas.table import (
+    CONTENT_KEY,
+    PASSAGE_ID,
+    RECORD_KEY,
+    RULING_ID,
+    Check,
+    Column,
+    Index,
+    Table,
+)
 
 SECTIONS = {
     "title": "The title line",
@@ -39,6 +48,7 @@ RULINGS = Table(
         Column("extra", pa.string(), "The source's other fields, as a JSON object", nullable=True),
         Column("characters", pa.int64(), "The length of all passages together"),
         CONTENT_KEY,
+        RECORD_KEY,
     ),
     key=("ruling_id",),
     indexes=(Index("ruling_id", "BTREE"), Index("content_key", "BTREE")),
@@ -56,6 +66,7 @@ PASSAGES = Table(
         Column("margin_number", pa.int32(), "The number that lawyers cite", nullable=True),
         Column("text", pa.string(), "The passage's text"),
         CONTENT_KEY,
+        RECORD_KEY,
     ),
     key=("passage_id",),
     checks=(Check("the section is known", lambda rows: pc.is_in(rows["section"], pa.array(list(SECTIONS)))),),

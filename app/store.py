@@ -1,0 +1,108 @@
+"""The Python interface to one release."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+
+from sensemill.infra.store.catalog import find_release
+from sensemill.infra.store.location import Location
+from sensemill.infra.store.snapshot import Snapshot
+from sensemill.schemas.errors import SensemillError
+from sensemill.schemas.release import Manifest
+from sensemill.schemas.settings import Settings, load_settings
+from sensemill.schemas.table import Table
+from sensemill.schemas.tables import table_named
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+class Store:
+    """One release of a store. Releases that are published later do not change what it shows."""
+
+    def __init__(self, snapshot: Snapshot, settings: Settings) -> None:
+        self.snapshot = snapshot
+        self.settings = settings
+        self._taggers: dict[str | None, Any] = {}
+
+    def __repr__(self) -> str:
+        return f"<sensemill.Store {self.snapshot.location}, release {self.release}>"
+
+    @property
+    def release(self) -> int:
+        return self.manifest.number
+
+    @property
+    def manifest(self) -> Manifest:
+        """The release's inputs, settings, models and counts."""
+        return self.snapshot.manifest
+
+    def table(
+        self, name: str, columns: Sequence[str] | None = None, *, encoder: str | None = None
+    ) -> pa.Table:
+        """A whole table. `encoder` picks other vectors than the release's current ones."""
+        return self.snapshot.table(self._declared(name, encoder), columns)
+
+    def batches(
+        self, name: str, columns: Sequence[str] | None = None, *, encoder: str | None = None
+    ) -> Iterator[pa.RecordBatch]:
+        """A table in pieces, for one that does not fit in memory."""
+        return self.snapshot.batches(self._declared(name, encoder), columns)
+
+    def scan(self, name: str, *, encoder: str | None = None) -> "pl.LazyFrame":
+        return self.snapshot.scan(self._declared(name, encoder))
+
+    def export(self, name: str, out: str | os.PathLike[str], *, encoder: str | None = None) -> dict[str, int]:
+        """Write a table to a file, or `all` of them to a Hugging Face dataset folder. Returns row counts."""
+        from sensemill.export import export_release, write_batches
+
+        if name == "all":
+            return export_release(self.snapshot, Path(out))
+        table = self._declared(name, encoder)
+        return {name: write_batches(self.snapshot.batches(table), self.snapshot.schema(table), Path(out))}
+
+    def tagger(self, model: str | None = None) -> Any:
+        """A sense tagger: `fast`, `context`, `cascade`, or the release's default."""
+        from sensemill.tagging import open_tagger
+
+        if model not in self._taggers:
+            self._taggers[model] = open_tagger(self.snapshot, self.settings, model)
+        return self._taggers[model]
+
+    def search(self, query: str, limit: int = 10, before: str | None = None, **filters: Any) -> Any:
+        """The best rulings for a query. `before` is an ISO date, itself excluded."""
+        from sensemill.searching import search
+
+        return search(self.snapshot, self.settings, query, limit=limit, before=before, **filters)
+
+    def similar(self, ruling_id: str, *, section: str | None = None, limit: int = 500) -> Any:
+        """The rulings nearest to this one, by the cosine of whole rulings or of one section."""
+        from sensemill.similarity import similar
+
+        return similar(self.snapshot, ruling_id, section=section, limit=limit)
+
+    def map(
+        self, ruling_id: str, *, section: str | None = None, limit: int = 500, dimensions: int = 2
+    ) -> Any:
+        """The similar rulings, projected and clustered."""
+        from sensemill.similarity import cluster_map
+
+        return cluster_map(self.snapshot, ruling_id, section=section, limit=limit, dimensions=dimensions)
+
+    def _declared(self, name: str, encoder: str | None) -> Table:
+        table = table_named(name)
+        if encoder is None:
+            return table
+        if not table.per_encoder or table.part(encoder).stored_name not in self.manifest.tables:
+            raise SensemillError(f"Release {self.release} has no {name} by {encoder}. Run: sensemill embed.")
+        return table.part(encoder)
+
+
+def open(path: str | os.PathLike[str] | None = None, release: int | str | None = None) -> Store:
+    """Open the latest release of a store, or the one with this number or name."""
+    settings = load_settings(store=None if path is None else os.fspath(path))
+    location = Location(settings.store)
+    return Store(Snapshot(location, find_release(location, release)), settings)
