@@ -1,0 +1,153 @@
+"""Reads a disambiguation page: which link of an entry is its sense, and which words describe it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sensemill.schemas.facts import language_facts, languages_with
+from sensemill.tasks.inventory.titles import QUALIFIER
+
+Link = dict[str, Any]
+"""start, end, target and fragment."""
+
+_QUOTES = " \"'„“”‚‘’«»"
+_DESCRIPTION = re.compile(r"[,;]\s|\s[-–—]\s|\s\(")
+_QUALIFIER = re.compile(QUALIFIER)
+_WORDS = re.compile(r"\w+")
+# A shorter word turns up inside others by chance, as "Ada" does in "Canada".
+_IN_COMPOUNDS_FROM = 4
+
+
+class Line(NamedTuple):
+    text: str
+    links: list[Link]
+    depth: int
+    heading: str
+
+
+class Entry(NamedTuple):
+    target: str
+    fragment: str
+    gloss: str
+    group: str
+    """The heading, and the line that introduces the list."""
+
+
+@dataclass(frozen=True)
+class Style:
+    """How one wiki words its disambiguation pages."""
+
+    see_also: re.Pattern[str]
+    pointer: re.Pattern[str]
+
+    @staticmethod
+    def of(language: str, see_also: Sequence[str] = ()) -> "Style":
+        facts = language_facts(language, "inventory.toml")
+        # Small wikis often keep the headings of the pages that they translate.
+        known = [language_facts(code, "inventory.toml") for code in languages_with("inventory.toml")]
+        headings = [
+            *see_also,
+            *(heading for other in ([facts] if facts else known) for heading in other["see_also"]),
+        ]
+        # Without facts, a very short first word is taken for an article.
+        pointers = facts.get("pointers", [r"^\w{1,3}"])
+        return Style(
+            re.compile(rf"\W*(?:{'|'.join(map(re.escape, headings))})\s*(?::|$)", re.IGNORECASE),
+            re.compile(rf"(?:{'|'.join(pointers)}|→)$", re.IGNORECASE),
+        )
+
+
+def read_entries(word: str, lines: Sequence[Line], style: Style) -> Iterator[Entry]:
+    """Yield the page's senses in order."""
+    word = word.lower()
+    heading = introduction = ""
+    aside = False
+    aside_below = None
+    for line, following in zip(lines, [*lines[1:], None], strict=True):
+        if line.heading != heading:
+            heading, introduction, aside = line.heading, "", False
+        if aside_below is not None and line.depth > aside_below:
+            continue
+        aside_below = None
+        if style.see_also.match(heading):
+            continue
+        if _is_see_also(line, style):
+            aside, aside_below = aside or not line.links, line.depth
+            continue
+        introduces = following is not None and following.depth > line.depth and following.heading == heading
+        if not line.depth or (line.text.endswith(":") and not line.links):
+            introduction, aside = line.text, False
+        if not aside and (link := _sense_link(word, line, introduces, style)):
+            group = f"{heading} {introduction if line.depth else ''}"
+            yield Entry(link["target"], link["fragment"], _gloss(word, line, link, style), group)
+
+
+def _is_see_also(line: Line, style: Style) -> bool:
+    label = line.text[: line.links[0]["start"]] if line.links else line.text
+    return bool(style.see_also.match(label))
+
+
+def _sense_link(word: str, line: Line, introduces: bool, style: Style) -> Link | None:
+    text = line.text
+    links = [link for link in line.links if link["target"]]
+    if not links:
+        return None
+    if not line.depth:
+        # Prose names a sense only as the page's main topic: "Austin is the capital of Texas."
+        return next((link for link in links if _anchor(text, link) == word), None)
+    first = links[0]
+    is_label = text[first["end"] :].startswith(":") and (introduces or len(links) > 1)
+    if not text[: first["start"]].strip(_QUOTES) and (not is_label or _is_named(word, text, first)):
+        return first
+    head = _head_end(text, links)
+    for link in links:
+        is_word = _anchor(text, link) == word or _QUALIFIER.sub("", link["target"]).lower() == word
+        is_own = not text.lower().lstrip(_QUOTES).startswith(word) or _anchor(text, link) == word
+        if (is_word and is_own) or (link["start"] < head and _is_named(word, text, link)):
+            return link
+    if introduces and (text.endswith(":") or links[-1]["end"] == len(text)):
+        return None
+    return next((link for link in links if _is_pointed_at(word, text, link, head, style)), None)
+
+
+def _is_pointed_at(word: str, text: str, link: Link, head: int, style: Style) -> bool:
+    before, after = text[: link["start"]].strip(_QUOTES), text[link["end"] :].lstrip(_QUOTES)
+    if before.endswith(":") and link["start"] < head:
+        return not _is_see_also(Line(before.rpartition(", ")[2], [], 0, ""), style)
+    if before.lower().rstrip(" ,:-–—") in (f"{word} or", f"{word} oder"):
+        return True
+    # In "a [[genus]] of ducks" the link is only the first word of a description.
+    return bool(style.pointer.search(before[-120:])) and not after[:1].isalnum()
+
+
+def _head_end(text: str, links: list[Link]) -> int:
+    """Where the entry's description begins."""
+    marks = (found.start() for found in _DESCRIPTION.finditer(text))
+    return next((at for at in marks if not any(k["start"] <= at < k["end"] for k in links)), len(text))
+
+
+def _anchor(text: str, link: Link) -> str:
+    return text[link["start"] : link["end"]].lower()
+
+
+def _is_named(word: str, text: str, link: Link) -> bool:
+    """Whether the link spells the word out: as a word, in a compound, or as its initials."""
+    for name in (_anchor(text, link), _QUALIFIER.sub("", link["target"]).lower()):
+        parts = _WORDS.findall(name)
+        if word in (name if len(word) >= _IN_COMPOUNDS_FROM else [name, *parts]):
+            return True
+        if len(parts) > 1 and "".join(part[0] for part in parts) == word:
+            return True
+    return False
+
+
+def _gloss(word: str, line: Line, link: Link, style: Style) -> str:
+    if not line.depth:
+        return line.text
+    before, after = line.text[: link["start"]].strip(_QUOTES), line.text[link["end"] :]
+    if not before:
+        return after.lstrip(_QUOTES + ",;:-–—\xa0").rstrip()
+    if not after.strip(_QUOTES + ".") and (cut := re.search(r"[,;] \S+$", before)):
+        return before[: cut.start()]
+    return line.text
