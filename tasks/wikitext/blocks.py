@@ -6,26 +6,30 @@ from sensemill.tasks.wikitext.marks import BREAK, GAP, HOLE
 
 HEADING = -1
 
-_INVISIBLE = f" {GAP}{HOLE}"
+_INVISIBLE = f" \t{GAP}{HOLE}"
+# An empty line's first character, the empty string, is in here too.
+_SPECIAL_STARTS = f"*#:;= |!-{GAP}{HOLE}\t"
 _TERM = re.compile(r"(?:[^:\[]++|\[\[[^\[\]]*+\]\]|\[|:(?=//))*+:")
-_SENTENCE_END = ".!?:\"“”»«)'"
 
 
 def split_blocks(text: str) -> tuple[list[str], list[int]]:
-    """Each block's text, and its depth: 0 for a paragraph, more for a list item, or `HEADING`."""
+    """Each block's text, and its depth: 0 for a paragraph, more for a list item, or `HEADING`.
+
+    The text ends with an empty line.
+    """
     texts: list[str] = []
     depths: list[int] = []
     lines: list[str] = []
     for line in text.split("\n"):
-        first = line[:1]
-        if first not in "*#:;= |!-\x01\x02" and BREAK not in line:
-            lines.append(line)
-            continue
-        if first == "*" and line[1:2] == " ":
-            depth, line = 1, line[2:]
-        elif first:
-            depth, line = _classify(line)
-            if depth == 0 and line and BREAK not in line:
+        if line:
+            first = line[0]
+            if first not in _SPECIAL_STARTS:
+                depth = 0
+            elif first == "*" and line[1:2] not in "*#:;":
+                depth, line = 1, line[1:]
+            else:
+                depth, line = _classify(line)
+            if not depth and line and BREAK not in line:
                 lines.append(line)
                 continue
         if lines:
@@ -41,29 +45,28 @@ def split_blocks(text: str) -> tuple[list[str], list[int]]:
             texts.append(line.replace(BREAK, " "))
             depths.append(depth)
         else:
-            pieces = [piece for piece in line.split(BREAK) if piece.strip(_INVISIBLE)]
-            texts += pieces
-            depths += [depth] * len(pieces)
-    if lines:
-        texts.append(" ".join(lines))
-        depths.append(0)
+            for piece in line.split(BREAK):
+                if piece.strip(_INVISIBLE):
+                    texts.append(piece)
+                    depths.append(depth)
     return texts, depths
 
 
 def _classify(line: str) -> tuple[int, str]:
     """A line's depth and content. The content is empty where the line is not running text."""
     first = line[0]
+    if first == "=" and (heading := line.rstrip(_INVISIBLE + BREAK)).endswith("="):
+        return HEADING, heading.strip("=") or GAP
     if first in "*#:;":
         content = line.lstrip("*#:;")
         depth = len(line) - len(content)
-        if line[depth - 1] == ";" and (term := _TERM.match(content)):
+        if first == ";" and (term := _TERM.match(content)):
             content = content[: term.end() - 1] + BREAK + content[term.end() :]
-        return depth, content
-    if first == "=" and (heading := line.rstrip(_INVISIBLE + BREAK)).endswith("="):
-        return HEADING, heading.strip("=") or GAP
+        return depth, content if content.strip(_INVISIBLE) else ""
     if line.startswith("----"):
         return 0, BREAK + line.lstrip("-")
     # Indented lines are code, and bars are rows of a table that a template began.
-    if (first == " " and BREAK not in line) or line.lstrip(_INVISIBLE)[:1] in "|!":
+    if (first == " " and BREAK not in line) or line.lstrip(f" \t{HOLE}")[:1] in "|!":
         return 0, ""
-    return 0, line
+    # Templates with a line to themselves are boxes, whereas a lone `<br>` is part of its paragraph.
+    return 0, "" if HOLE in line and not line.strip(_INVISIBLE) else line

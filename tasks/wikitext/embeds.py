@@ -5,7 +5,7 @@ import re
 from sensemill.tasks.wikitext.marks import BREAK, GAP
 from sensemill.tasks.wikitext.site import CATEGORY, FILE, Site
 
-_PREFIXED = re.compile(r"\[\[([^\[\]|:\n]{1,40}+):")
+_PREFIXED = re.compile(r"\[\[([^\[\]|:\n#]{1,40}+):")
 _INSIDE = r"[^\[\]]++|\[(?!\[)[^\[\]\n]*+\]|\[(?!\[)|\](?!\])"
 _REST = re.compile(rf"(?:{_INSIDE}|\[\[(?:{_INSIDE}|\[\[[^\[\]]*+\]\])*+\]\])*+\]\]")
 _LOOSE_REST = re.compile(r"[^\[\]]*+(?:(?:\[(?!\[)|\](?!\]))[^\[\]]*+)*+\]\]")
@@ -14,7 +14,7 @@ _FILE_NAME = re.compile(
 )
 _ALONE = re.compile(r"(?! )[^\[\]\n]++\]\][ \t]*+(?:\n|\[\[)")
 _WEB_LINK = re.compile(
-    r"\[(?:(?i:https?:|s?ftps?:|ircs?:|gopher:|telnet:|git:|svn:)?//|mailto:|news:|urn:)[^\s\[\]<>\"\x01-\x06]++"
+    r"\[[hHfFsigtmnu/](?i:ttps?://|tps?://|ftp://|rcs?://|opher://|elnet://|ailto:|ews:|rn:|(?<=/)/)[^\s\[\]<>\"\x01-\x04]++"
     r" *+((?:[^\[\]\n]++|\[\[[^\[\]\n]*+\]\]|\[(?!\[|\w*+:?//|mailto:|news:|urn:))*+)\]"
 )
 
@@ -51,7 +51,7 @@ def _namespace(opening: re.Match[str], site: Site) -> int:
         return namespace
     if (code := prefix.strip().lower()) in site.language_codes:
         return 0 if code == site.language else CATEGORY
-    if code in site.facts["interwiki"]:
+    if code in site.interwiki:
         return 0
     if _FILE_NAME.match(text, opening.end()):
         return FILE
@@ -61,8 +61,7 @@ def _namespace(opening: re.Match[str], site: Site) -> int:
 
 
 def _is_block(options: str, site: Site) -> bool:
-    words = site.block_image_options
-    return any(option.partition("=")[0].strip() in words for option in options[:-2].split("|"))
+    return not site.block_image_options.isdisjoint(map(str.strip, options[:-2].split("|")))
 
 
 def _inside_sentence(before: str, after: str) -> bool:

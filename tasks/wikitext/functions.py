@@ -23,8 +23,8 @@ def _if_equal(site: Site, arguments: Arguments) -> str | None:
 
 
 def _date(site: Site, arguments: Arguments) -> str | None:
-    """An ISO date in words."""
-    date = _ISO_DATE.fullmatch(arguments.get("1", ""))
+    """An ISO date, or year, month and day, in words."""
+    date = _ISO_DATE.match("-".join(positional(arguments)))
     if not date or not (month := site.facts["words"].get("month", {}).get(date[2].lstrip("0"))):
         return arguments.get("1")
     if not date[3]:

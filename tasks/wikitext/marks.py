@@ -6,17 +6,15 @@ HOLE = "\x02"
 """Words stood here that could not be rendered."""
 BREAK = "\x03"
 """The edge of a block, such as a framed image or a `<div>`."""
-BOLD = "\x04"
-ITALIC = "\x05"
-TRAIL_END = "\x06"
-"""A gap right after a link."""
+LINK_EDGE = "\x04"
+"""A gap that keeps the letters beside a link from joining it."""
 
 # Stand-ins for characters that the page escaped, which must not be read as link syntax.
 LITERALS = {"[": "\x0e", "]": "\x0f", "|": "\x10"}
 
-ALL = (GAP, HOLE, BREAK, BOLD, ITALIC, TRAIL_END, *LITERALS.values())
+ALL = (GAP, HOLE, BREAK, LINK_EDGE, *LITERALS.values())
 
-_ESCAPES = {ord(sign): f"&#{ord(sign)};" for sign in "[]{}|<>'=*:_!-"} | {ord("\n"): " "}
+_ESCAPES = {ord(sign): f"&#{ord(sign)};" for sign in "[]{}|<>'=_"} | {ord("\n"): " "}
 
 
 def escape(text: str) -> str:

@@ -120,6 +120,7 @@ def _value(text: str, site: Site) -> Value | None:
 
 def _unit(code: str, site: Site) -> Unit | None:
     facts = site.facts
+    code = facts["unit_aliases"].get(code, code)
     scaled = _SCALED.fullmatch(code)
     code = scaled[2] if scaled else code
     if not (row := facts["units"].get(facts["unit_aliases"].get(code, code))):

@@ -4,7 +4,7 @@ import re
 
 from sensemill.tasks.wikitext.site import Site
 
-_NUMBER = re.compile(r"([0-9]++)(?:\.([0-9]++))?")
+_NUMBER = re.compile(r"([0-9]++)((?:\.[0-9]++)*+)")
 
 
 def format_number(text: str, site: Site) -> str:
@@ -12,7 +12,9 @@ def format_number(text: str, site: Site) -> str:
     facts = site.facts
 
     def local(number: re.Match[str]) -> str:
-        whole, decimals = number.groups()
+        whole, decimals = number[1], number[2][1:]
+        if "." in decimals:
+            return number[0]
         if len(whole) >= facts["group_from_digits"]:
             ends = range(len(whole) % 3 or 3, len(whole) + 1, 3)
             whole = facts["group_mark"].join(whole[max(end - 3, 0) : end] for end in ends)

@@ -1,24 +1,24 @@
 """Wikitext to paragraphs with links, as MediaWiki renders them."""
 
-import html
 import re
-from functools import lru_cache
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
-from sensemill.tasks.wikitext import marks
 from sensemill.tasks.wikitext.blocks import HEADING, split_blocks
+from sensemill.tasks.wikitext.characters import decode_entities, single_spaced, without_controls
 from sensemill.tasks.wikitext.embeds import strip_embeds, strip_web_links
 from sensemill.tasks.wikitext.emphasis import strip_emphasis
-from sensemill.tasks.wikitext.links import Link, resolve_links
-from sensemill.tasks.wikitext.marks import GAP, LITERALS, TRAIL_END
+from sensemill.tasks.wikitext.links import Link, link_reader
+from sensemill.tasks.wikitext.marks import HOLE, LINK_EDGE, LITERALS
 from sensemill.tasks.wikitext.site import Site
-from sensemill.tasks.wikitext.tables import strip_tables
+from sensemill.tasks.wikitext.tables import strip_closed_tables, strip_tables
 from sensemill.tasks.wikitext.tags import strip_html, strip_opaque
 from sensemill.tasks.wikitext.templates import expand_templates
 
 _SWITCH = re.compile(r"__[^\W\d_a-z]{2,30}+(?:_[^\W\d_a-z]{1,30}+){0,4}+__")
-_ENTITY = re.compile(r"&#?\w{1,32};")
-_SPACES = re.compile("  +")
+_UNTIDY = re.compile(f"[ {HOLE}{LINK_EDGE}](?:[ {HOLE}{LINK_EDGE}]++|(?<! )|$|(?<=^ ))")
 
 
 class Paragraph(NamedTuple):
@@ -45,40 +45,69 @@ def parse_wikitext(
     `{{PAGENAME}}` and is the target of links such as `[[#History]]`.
     """
     site = site or Site.of(language)
-    text = strip_opaque(_clean(text))
-    text = strip_tables(expand_templates(text, site, title))
-    text = strip_web_links(strip_emphasis(strip_html(strip_embeds(text, site))))
-    texts, depths = split_blocks(_SWITCH.sub(GAP, text))
+    text = strip_opaque(f"\n{without_controls(text)}\n")
+    if "{" in text:
+        text = expand_templates(strip_closed_tables(text), site, title)
+    text = strip_embeds(strip_tables(text), site)
+    text = strip_web_links(strip_emphasis(strip_html(text)))
+    if "_" in text:
+        text = _SWITCH.sub("", text)
+    texts, depths = split_blocks(text + "\n")
+
+    # From here on each block is one line, and a pass over all of them costs less than a call for each.
+    reader = link_reader(site)
+    text = single_spaced(decode_entities(reader.close_gaps("\n".join(texts))))
+    text, links, untidy = reader.read(text, len(texts), title)
+    for sign, stand_in in LITERALS.items():
+        if stand_in in text:
+            text = text.replace(stand_in, sign)
+    texts = text.split("\n")
+    holes: list[tuple[int, ...]] = [()] * len(texts)
+    for line in untidy.union(_lines_with(HOLE, text), _lines_with(LINK_EDGE, text)):
+        texts[line], links[line], holes[line] = _tidied(texts[line], links[line])
+    return _paragraphs(texts, links, depths, holes)
+
+
+def _paragraphs(
+    texts: list[str], links: list[list[Link]], depths: list[int], holes: list[tuple[int, ...]]
+) -> list[Paragraph]:
     paragraphs = []
     heading = ""
-    for block, depth in zip(_characters("\n".join(texts)).split("\n"), depths, strict=False):
-        plain, links, holes = resolve_links(block, site, title)
+    # Twice as fast as the constructor of a named tuple.
+    new = tuple.__new__
+    for text, own_links, depth, own_holes in zip(texts, links, depths, holes, strict=False):
         if depth == HEADING:
-            heading = plain
-        elif plain:
-            paragraphs.append(
-                Paragraph(plain, links, "item" if depth else "paragraph", depth, heading, holes)
-            )
+            heading = text
+        elif text:
+            kind = "item" if depth else "paragraph"
+            paragraphs.append(new(Paragraph, (text, own_links, kind, depth, heading, own_holes)))
     return paragraphs
 
 
-def _clean(text: str) -> str:
-    for mark in (*marks.ALL, "\r", "\ufeff"):
-        if mark in text:
-            text = text.replace(mark, "")
-    return f"\n{text}\n"
+def _lines_with(mark: str, text: str) -> Iterator[int]:
+    line = done = 0
+    while (place := text.find(mark, done)) >= 0:
+        line += text.count("\n", done, place)
+        done = place + 1
+        yield line
 
 
-def _characters(text: str) -> str:
-    """Close the gaps, decode entities and make every run of spaces one."""
-    text = text.replace("]]" + GAP, "]]" + TRAIL_END).replace(GAP, "")
-    text = _ENTITY.sub(lambda entity: _character(entity[0]), text.replace("&nbsp;", " "))
-    return _SPACES.sub(" ", text.replace("\t", " ").replace("\xa0", " "))
-
-
-@lru_cache(maxsize=4096)
-def _character(entity: str) -> str:
-    character = html.unescape(entity)
-    if character.endswith(";") and len(character) > 1:
-        return entity
-    return " " if character.isspace() else LITERALS.get(character, character)
+def _tidied(text: str, links: list[Link]) -> tuple[str, list[Link], tuple[int, ...]]:
+    """Take out the marks and the spare spaces, and move the offsets to match."""
+    if not text.strip(f" {HOLE}"):
+        return "", [], ()
+    holes = [hole.start() for hole in re.finditer(HOLE, text)]
+    cuts = []
+    for run in _UNTIDY.finditer(text):
+        start, end = run.span()
+        kept_space = text.find(" ", start, end) if start and end < len(text) else -1
+        cuts += [place for place in range(start, end) if place != kept_space]
+    tidy = "".join(text[start + 1 : end] for start, end in pairwise([-1, *cuts, len(text)]))
+    moved = []
+    for link in links:
+        start, end = link.start - bisect_left(cuts, link.start), link.end - bisect_left(cuts, link.end)
+        anchor = tidy[start:end]
+        if words := anchor.strip(" "):
+            start += anchor.index(words[0])
+            moved.append(Link(start, start + len(words), link.target, link.fragment))
+    return tidy, moved, tuple(dict.fromkeys(hole - bisect_left(cuts, hole) for hole in holes))

@@ -13,12 +13,11 @@ from typing import Any
 from urllib.parse import unquote
 
 from sensemill.schemas.facts import language_facts
+from sensemill.tasks.wikitext.characters import ENTITY
 
 FILE, TEMPLATE, CATEGORY = 6, 10, 14
 
-_SPACES = re.compile(r"[\s_\u180e]+")
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
-_ENTITY = re.compile(r"&#?\w{1,32};")
 
 
 @cache
@@ -84,6 +83,10 @@ class Site:
         return frozenset(self.facts["language_codes"].split())
 
     @cached_property
+    def interwiki(self) -> frozenset[str]:
+        return frozenset(self.facts["interwiki"])
+
+    @cached_property
     def block_image_options(self) -> frozenset[str]:
         foreign = [] if self.own_facts else self.facts["foreign_block_image_options"]
         return frozenset(self.facts["block_image_options"] + foreign)
@@ -101,10 +104,10 @@ class Site:
         if "%" in title:
             title = unquote(title)
         if "&" in title:
-            title = _ENTITY.sub(lambda entity: html.unescape(entity[0]), title)
+            title = ENTITY.sub(lambda entity: html.unescape(entity[0]), title)
         if not title.isascii():
             title = unicodedata.normalize("NFC", _DIRECTION_MARKS.sub("", title))
-        title, _, fragment = _SPACES.sub(" ", title).partition("#")
+        title, _, fragment = " ".join(title.replace("_", " ").split()).partition("#")
         title = title.strip().removeprefix(":").lstrip()
         return self.capitalise(title), fragment.strip()
 

@@ -13,9 +13,8 @@ MAX_NESTING = 12
 MAX_GROWTH = 500
 """How much longer than its source a template's text may be, so that nesting cannot multiply a page."""
 
-_ARGUMENT = re.compile(
-    r"\|(?:([^|=\[<]*+)=)?((?:[^|\[]++|\[\[[^\[\]]*+(?:\[\[[^\[\]]*+\]\][^\[\]]*+)*+\]\]|\[)*+)"
-)
+_PADDING = f" \t\n{GAP}"
+_ARGUMENT = re.compile(r"\|((?:[^|\[]++|\[\[[^\[\]]*+(?:\[\[[^\[\]]*+\]\][^\[\]]*+)*+\]\]|\[)*+)")
 _ONLY_DATED = re.compile(r"(?:\|\s*+(?:reason\s*+=[^|]*+\|\s*+)?date\s*+=[^|]*+(?:\|\s*+reason\s*+=[^|]*+)?)")
 
 
@@ -98,13 +97,16 @@ def _interrupts_sentence(before: str, following: str) -> bool:
 
 
 def _arguments(source: str, is_function: bool, title: str) -> Arguments:
-    """Arguments by name and by number. A function's first argument follows its colon."""
+    """Arguments by name and by number. A function's first argument follows its colon, and has no name."""
     arguments = {"PAGENAME": title}
+    pieces = _ARGUMENT.findall("|" + source) if "[[" in source else source.split("|")
     number = 0
-    for argument in _ARGUMENT.finditer("|" + source if is_function else source):
-        name, value = argument.groups()
-        if name is None or (is_function and not number):
+    if is_function:
+        number, arguments["1"] = 1, pieces[0].strip(_PADDING)
+    for piece in pieces[1:]:
+        name, equals, value = piece.partition("=")
+        if not equals or "[" in name or "<" in name:
             number += 1
-            name, value = str(number), argument[0][1:]
-        arguments[name.strip()] = value.strip(f" \t{GAP}") if "\n*" in value else value.strip(f" \t\n{GAP}")
+            name, value = str(number), piece
+        arguments[name.strip()] = value.strip(_PADDING)
     return arguments
