@@ -75,16 +75,24 @@ def _facts(language: str) -> _Facts:
 
 @cache
 def _spacy_abbreviations(language: str) -> Callable[[str], bool]:
-    import spacy
+    # Not `spacy.blank`, which imports every installed plug-in and needs further packages for some languages.
+    from spacy.symbols import ORTH
+    from spacy.tokenizer import Tokenizer
+    from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex, get_lang_class
+    from spacy.vocab import Vocab
 
     try:
-        tokenizer = spacy.blank(language).tokenizer
-    except ImportError:  # spaCy does not know the language, or needs a further package for it.
-        tokenizer = None
-    if not isinstance(tokenizer, spacy.tokenizer.Tokenizer):
-        tokenizer = spacy.blank("xx").tokenizer
-    taught = {word: [{spacy.symbols.ORTH: word}] for word in _facts(language).abbreviations}
-    rules = tokenizer.rules = tokenizer.rules | taught
+        defaults = get_lang_class(language).Defaults
+    except ImportError:
+        defaults = get_lang_class("xx").Defaults
+    rules = defaults.tokenizer_exceptions | {word: [{ORTH: word}] for word in _facts(language).abbreviations}
+    tokenizer = Tokenizer(
+        Vocab(),
+        rules,
+        prefix_search=compile_prefix_regex(defaults.prefixes or []).search,
+        suffix_search=compile_suffix_regex(defaults.suffixes or []).search,
+        infix_finditer=compile_infix_regex(defaults.infixes or []).finditer,
+    )
 
     @lru_cache(maxsize=100_000)
     def is_abbreviation(word: str) -> bool:

@@ -45,20 +45,22 @@ def read_csv(path: Path, required: Required) -> list[Row]:
     return rows
 
 
-def csv_rows(stream: IO[bytes], name: str, required: Required) -> Iterator[Row]:
-    """Stream the rows below the header. An unclear row comes with a `problem`."""
+def csv_rows(
+    stream: IO[bytes], name: str, required: Required, remedy: str = "Name the columns in a header row."
+) -> Iterator[Row]:
+    """Stream the rows below the header. An unclear one has a `problem`; `remedy` is for a missing column."""
     csv.field_size_limit(MAX_CELL_CHARACTERS)
     text = io.TextIOWrapper(stream, encoding="utf-8-sig")
     lines = iter(lambda: text.readline(MAX_CELL_CHARACTERS), "")
     try:
         head = list(islice(lines, HEADER_WITHIN_LINES))
-        at, separator, header = _find_header(head, name, required)
+        at, separator, header = _find_header(head, name, required, remedy)
         yield from _rows(chain(head[at + 1 :], lines), at + 1, separator, header, name)
     except UnicodeDecodeError as error:
         raise InputError(name, "is not UTF-8 text", 'Save it as "CSV UTF-8".') from error
 
 
-def _find_header(lines: list[str], name: str, required: Required) -> tuple[int, str, list[str]]:
+def _find_header(lines: list[str], name: str, required: Required, remedy: str) -> tuple[int, str, list[str]]:
     wanted = [(names,) if isinstance(names, str) else names for names in required]
     closest: list[str] = []
     fewest_missing = wanted
@@ -76,7 +78,7 @@ def _find_header(lines: list[str], name: str, required: Required) -> tuple[int, 
                 closest, fewest_missing = named, missing
     found = f"its columns are {', '.join(closest)[:200]!r}" if closest else "it is empty"
     lacking = " and ".join(repr(names[0]) for names in fewest_missing)
-    raise InputError(name, f"has no column {lacking}: {found}", "Name the columns in a header row.")
+    raise InputError(name, f"has no column {lacking}: {found}", remedy)
 
 
 def _rows(lines: Iterable[str], above: int, separator: str, header: list[str], name: str) -> Iterator[Row]:
