@@ -54,5 +54,6 @@ CITATION_GRAPH = Table(
     "The citations that lead to another ruling of the release.",
     (RULING_ID, PASSAGE_ID, START, END, Column("cited_ruling_id", pa.string(), "The ruling that is cited")),
     key=("passage_id", "start", "cited_ruling_id"),
+    indexes=(Index("ruling_id", "BTREE"), Index("cited_ruling_id", "BTREE")),
     ruling_columns=("ruling_id", "cited_ruling_id"),
 )

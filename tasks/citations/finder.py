@@ -5,16 +5,18 @@ from functools import cache, lru_cache
 
 from sensemill.schemas.errors import SensemillError
 from sensemill.schemas.facts import languages_with
+from sensemill.tasks.citations.american import INSTALL_HINT, american_citations, has_eyecite
 from sensemill.tasks.citations.cases import court_key, docket_key, docket_keys, read_cases
 from sensemill.tasks.citations.citation import CASE, LAW, Citation, Span, Target
 from sensemill.tasks.citations.context import Context
 from sensemill.tasks.citations.grammar import grammar_of
 from sensemill.tasks.citations.laws import Laws
 from sensemill.tasks.citations.literature import read_literature
-from sensemill.tasks.citations.rules import list_spans, rule_spans
+from sensemill.tasks.citations.rules import completed_by_rules, list_spans
+from sensemill.tasks.citations.span_model import bundled_model
 from sensemill.tasks.citations.statutes import read_statutes
 
-__all__ = ["Finder", "docket_key", "docket_keys", "find_citations", "finder_of"]
+__all__ = ["Finder", "docket_key", "docket_keys", "find_citations", "finder_of", "spell_law"]
 
 
 class Finder:
@@ -23,6 +25,8 @@ class Finder:
     def __init__(self, language: str, more_laws: Mapping[str, Iterable[str]] | None = None) -> None:
         self._grammar = grammar_of(language)
         self._laws = Laws(language, more_laws)
+        self._model = bundled_model(language)
+        self._uses_eyecite = "eyecite" in self._grammar.facts and has_eyecite()
         self._targets = lru_cache(maxsize=50_000)(self._read_targets)
 
     def find(self, text: str) -> list[Citation]:
@@ -38,19 +42,38 @@ class Finder:
                 Citation(start, end, kind, self._targets(text[start:end], kind))
                 for start, end, kind in self._spans(section, text)
             ]
-            yield context.complete(text, citations)
+            citations = context.complete(text, citations)
+            yield _merged(citations, american_citations(text)) if self._uses_eyecite else citations
 
     def _spans(self, section: str, text: str) -> list[Span]:
         grammar = self._grammar
         if listed := list_spans(text, grammar, "header_entry" if section == "norms" else "list_entry"):
             return listed
-        return rule_spans(text, 0, len(text), grammar)
+        return completed_by_rules(text, self._model.spans(text) if self._model else [], grammar)
 
     def _read_targets(self, span: str, kind: str) -> tuple[Target, ...]:
         span = " ".join(span.split())
         if kind == LAW:
             return read_statutes(span, self._grammar, self._laws)
         return (read_cases if kind == CASE else read_literature)(span, self._grammar)
+
+
+def _merged(first: list[Citation], second: list[Citation]) -> list[Citation]:
+    merged: list[Citation] = []
+    for citation in sorted(first + second, key=lambda citation: citation.start):
+        if citation.end > citation.start >= (merged[-1].end if merged else 0):
+            merged.append(citation)
+    return merged
+
+
+def spell_law(law: str | None, section: str | None, language: str = "de") -> str:
+    """Write a law target the way lawyers do: `§ 823 BGB`, `Art. 3 GG`."""
+    if not section:
+        return law or ""
+    grammar = grammar_of(language)
+    forms = grammar.facts.get("spelling", {"section": "§ {section} {law}"})
+    form = next((name for name in forms if grammar[f"cited_by_{name}"].match(law or "")), "section")
+    return forms[form].format(law=law or "", section=section).strip()
 
 
 @cache
@@ -60,6 +83,8 @@ def finder_of(language: str) -> Finder:
         raise SensemillError(
             f"Citations cannot be found in language {language!r}. Use one of: {', '.join(known)}."
         )
+    if "eyecite" in grammar_of(language).facts and not has_eyecite():
+        raise SensemillError(INSTALL_HINT)
     return Finder(language)
 
 

@@ -7,6 +7,18 @@ LONGEST = 600
 """How far past its anchor a rule reads. This keeps the time linear in the text."""
 
 
+def completed_by_rules(text: str, marked: list[Span], grammar: Grammar) -> list[Span]:
+    """Add what the rules find between the spans that a model marked, and the dot that ends `ff.`"""
+    spans: list[Span] = []
+    position = 0
+    closing = grammar["closing_dot"].match
+    for start, end, kind in marked:
+        spans += rule_spans(text, position, start, grammar)
+        position = end + 1 if closing(text, end) else end
+        spans.append((start, position, kind))
+    return spans + rule_spans(text, position, len(text), grammar)
+
+
 def rule_spans(text: str, start: int, end: int, grammar: Grammar) -> list[Span]:
     """Try the rules around each anchor, such as `§`, between `start` and `end`."""
     spans: list[Span] = []

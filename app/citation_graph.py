@@ -1,0 +1,46 @@
+"""Reading the citation graph of a release."""
+
+import datetime
+from collections import Counter
+from dataclasses import dataclass
+
+from sensemill.infra.store.snapshot import Snapshot, sql_in, sql_text
+from sensemill.schemas.tables.citations import CITATION_GRAPH
+from sensemill.schemas.tables.rulings import RULINGS
+
+
+@dataclass(frozen=True)
+class LinkedRuling:
+    ruling_id: str
+    court: str | None
+    date: datetime.date | None
+    docket: str | None
+    title: str | None
+    count: int
+    """How many citations link the two rulings."""
+    passage_id: str
+    """The citing ruling's first passage that holds one."""
+
+
+def cites(snapshot: Snapshot, ruling_id: str) -> list[LinkedRuling]:
+    """The rulings of the release that this one cites, newest first. The id may be a docket or an ECLI."""
+    return _linked(snapshot, "ruling_id", "cited_ruling_id", ruling_id)
+
+
+def cited_by(snapshot: Snapshot, ruling_id: str) -> list[LinkedRuling]:
+    """The rulings of the release that cite this one, newest first. The id may be a docket or an ECLI."""
+    return _linked(snapshot, "cited_ruling_id", "ruling_id", ruling_id)
+
+
+def _linked(snapshot: Snapshot, this: str, other: str, typed: str) -> list[LinkedRuling]:
+    where = f"{this} = {sql_text(snapshot.ruling_id(typed))}"
+    others, passage_ids = snapshot.table(CITATION_GRAPH, [other, "passage_id"], where).to_pydict().values()
+    counts = Counter(others)
+    first = dict(zip(reversed(others), reversed(passage_ids), strict=True))
+    headers = snapshot.table(
+        RULINGS, ["ruling_id", "court", "date", "docket", "title"], sql_in("ruling_id", counts)
+    )
+    return [
+        LinkedRuling(**row, count=counts[row["ruling_id"]], passage_id=first[row["ruling_id"]])
+        for row in headers.sort_by([("date", "descending"), ("ruling_id", "ascending")]).to_pylist()
+    ]

@@ -1,0 +1,164 @@
+"""Cuts a text into tokens and describes each by a few integers, for the span model.
+
+The two kernels here call no other function of ours, so that they run compiled and interpreted alike.
+"""
+
+import unicodedata
+from functools import cache
+
+import numpy as np
+
+SPACE, IGNORED, LOWER, UPPER, DIGIT, MARK = range(6)
+HASH_MASK = 0x7FFFFFFF
+PADDING = 4
+"""Empty tokens on each side of the text, so that a feature may look that far without a check."""
+
+# The rows of a text's description, which has one column per token.
+START, END, WORD, SHAPE, SUFFIX, LONG_SUFFIX, PREFIX, CLASS, TYPE, HEAD, CAPITALS = range(11)
+BEHIND, TWO_BEHIND, SEEN_BEHIND, GAP_BEHIND, AHEAD, TWO_AHEAD, SEEN_AHEAD, GAP_AHEAD = range(11, 19)
+BRACKET, NOTHING, ROWS = range(19, 22)
+
+# Word classes. Those from OPENS on are landmarks, which a token sees from afar; the lexicon adds more.
+UNKNOWN, COMMON, NUMBER, PUNCTUATION, PARTICLE, LABEL, REGION, PLAIN = range(8)
+OPENS, CLOSES, SEMICOLON, PROSE, ACRONYM, LAW_LIKE, KNOWN_LAW, SERIAL, YEAR, SLASH, FIRST_LISTED = range(
+    8, 19
+)
+LEXICON_SLOTS = 1 << 15
+SUFFIX_LENGTHS = (10, 9, 8, 7, 6)
+FIRST_PART, LAST_PART, ENDING = 101, 103, 107
+"""Added to the keys of the lexicon that stand for a part of a word."""
+
+
+@cache
+def character_table() -> np.ndarray:
+    """Each code point's kind and, above its lowest three bits, the character that it counts as."""
+    alike = dict.fromkeys("‐‑–—−", "-") | dict.fromkeys("„“”«»‚‘’", '"') | {"ẞ": "ß"}
+    kinds = {"Ll": LOWER, "Lu": UPPER, "Nd": DIGIT, "Cf": IGNORED, "Mn": IGNORED}
+    characters = map(chr, range(0x2100))
+    return np.array(
+        [
+            ord(alike.get(each, each)) << 3
+            | (SPACE if each.isspace() else kinds.get(unicodedata.category(each), MARK))
+            for each in characters
+        ],
+        np.int64,
+    )
+
+
+def tokenize(text: np.ndarray, characters: np.ndarray, lexicon: np.ndarray) -> np.ndarray:
+    """Describe each word by itself. A word takes in its inner hyphens and a closing dot."""
+    size = len(text)
+    codes = np.zeros(size + 2, np.int64)
+    for i in range(size):
+        codes[i] = characters[min(text[i], len(characters) - 1)]
+    tokens = np.empty((ROWS, size + 2 * PADDING), np.int32)
+    tokens[:, :PADDING] = 0
+    count, i = PADDING, 0
+    while i < size:
+        first = codes[i] & 7
+        if first <= IGNORED:
+            i += 1
+            continue
+        start = i
+        word = prefix = shape = recent = capitals = run = last = slash = head = first_part = outline = (
+            lower
+        ) = 0
+        while True:
+            kind, code = codes[i] & 7, codes[i] >> 3
+            if kind != IGNORED:
+                word = (word * 1000003 + code) & HASH_MASK
+                recent = ((recent << 5) | (code & 31)) & ((1 << 50) - 1)
+                head = 0 if code == 45 else (head * 1000003 + code) & HASH_MASK
+                if kind == UPPER or kind == MARK:
+                    outline = ((outline << 8) | (code & 255)) & 0xFFFFFF
+                lower = 1 if kind == LOWER else lower
+                if i - start < 4:
+                    prefix = word
+                run = run + 1 if kind == last else 1
+                if run <= (4 if kind == DIGIT else 2):
+                    shape = (shape * 131 + (code if kind == MARK else kind)) & HASH_MASK
+                capitals += 1 if kind == UPPER and (last != MARK or (codes[i + 1] & 7) != LOWER) else 0
+                slash += 1 if code == 47 else 0
+                last = kind
+            i += 1
+            coming, code, beyond = codes[i] & 7, codes[i] >> 3, codes[i + 1] & 7
+            if first == MARK:
+                if code != 167 or codes[i] != codes[start]:  # only §§ is one token of two marks
+                    break
+            elif coming == SPACE:
+                break
+            elif coming == MARK:
+                hyphen = code == 45 and last != DIGIT and LOWER <= beyond <= UPPER
+                in_number = (code == 46 or code == 47) and last == DIGIT and beyond == DIGIT
+                initials = code == 46 and last != DIGIT and run == 1 and i - start < 6
+                if not (hyphen or in_number or (initials and LOWER <= beyond <= UPPER)):
+                    break
+                first_part = first_part or word
+        dotted = 1 if first != MARK and codes[i] >> 3 == 46 else 0
+        word_class = UNKNOWN
+        if first == MARK:
+            word_class = PUNCTUATION
+        elif first == DIGIT:
+            is_year = (
+                i - start == 4 and run == 4 and (recent >> 10 == 17 * 32 + 25 or recent >> 10 == 18 * 32 + 16)
+            )
+            word_class = SERIAL if slash else YEAR if is_year else NUMBER
+        elif capitals > 1:
+            word_class = LAW_LIKE if lower and last == UPPER and outline & 255 in (71, 79, 86) else ACRONYM
+        elif first == LOWER and i - start > 3 and not dotted:
+            word_class = PROSE
+        for attempt in range(8 if first == UPPER and (first_part or i - start > 5) else 1):
+            key = word
+            if attempt == 1:
+                key = head + LAST_PART
+            elif attempt == 2:
+                key = first_part + FIRST_PART
+            elif attempt:
+                key = (recent & ((1 << 5 * SUFFIX_LENGTHS[attempt - 3]) - 1)) % 2147483003 + ENDING
+            slot = key & (LEXICON_SLOTS - 1)
+            while lexicon[slot, 0] != 0 and lexicon[slot, 0] != key:
+                slot = (slot + 1) & (LEXICON_SLOTS - 1)
+            if lexicon[slot, 0] != 0:
+                word_class = int(lexicon[slot, 1])
+                break
+        shape = (shape * 2 + dotted) & HASH_MASK
+        tokens[START, count], tokens[END, count] = start, i
+        tokens[WORD, count], tokens[SHAPE, count], tokens[PREFIX, count] = word, shape, prefix
+        tokens[SUFFIX, count], tokens[LONG_SUFFIX, count] = recent & 0x7FFF, recent & 0x3FFFFFFF
+        tokens[HEAD, count] = head if first_part else recent >> 15 & 0x1FFFFFF
+        tokens[CAPITALS, count] = (outline & 0xFFFF) * 4 + 2 * lower + (last == UPPER) if capitals > 1 else 0
+        tokens[CLASS, count] = word_class
+        by_shape = word_class in (UNKNOWN, NUMBER, PUNCTUATION)
+        tokens[TYPE, count] = (
+            word if word_class == PARTICLE else shape if by_shape else 2 * word_class + dotted
+        )
+        count += 1
+        i += dotted
+    tokens[:, count : count + PADDING] = 0
+    return tokens[:, : count + PADDING].copy()
+
+
+def look_around(tokens: np.ndarray) -> None:
+    """Add what each token sees to either side: the nearest landmarks, and all of them up to a boundary."""
+    first, last = PADDING, tokens.shape[1] - PADDING - 1
+    for backwards in range(2):
+        row = AHEAD if backwards else BEHIND
+        nearest = second = seen = gap = bracket = 0
+        for step in range(last - first + 1):
+            i = last - step if backwards else first + step
+            tokens[row, i], tokens[row + 1, i] = nearest, nearest * 64 + second
+            tokens[row + 2, i], tokens[row + 3, i] = (
+                seen,
+                nearest * 64 + (gap if gap < 4 else 4 + min(gap // 4, 3)),
+            )
+            word_class = int(tokens[CLASS, i])
+            if not backwards:
+                tokens[BRACKET, i], tokens[NOTHING, i] = bracket, 0
+                bracket = min(bracket + 1, 3) if word_class == OPENS else bracket
+                bracket = max(bracket - 1, 0) if word_class == CLOSES else bracket
+            gap += 1
+            if word_class >= OPENS:
+                if word_class != nearest:
+                    nearest, second = word_class, nearest
+                seen = (0 if word_class <= PROSE else seen) | 1 << (word_class - OPENS)
+                gap = 0
