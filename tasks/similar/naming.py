@@ -1,0 +1,55 @@
+"""Name each cluster by what its rulings have and the others lack."""
+
+import polars as pl
+
+from sensemill.tasks.citations.finder import spell_law
+from sensemill.tasks.text.forms import capitalises_nouns, lemma
+
+LEAST_LIFT = 2
+
+
+def terms_of(passages: pl.DataFrame, language: str) -> pl.DataFrame:
+    """From `ruling_id` and `text` to `ruling_id` and `name`: each ruling's words, in their dictionary form."""
+    if capitalises_nouns(language):
+        # After a lower-case word, capitals mark a noun or a fixed phrase, and not the start of a sentence.
+        nouns = pl.col("text").str.extract_all(r"\p{Ll}{2},?( \p{Lu}\p{Ll}{3,}\b){1,2}")
+        words = nouns.list.eval(pl.element().str.extract(r" (.+)"))
+    else:
+        words = pl.col("text").str.to_lowercase().str.extract_all(r"\p{L}{4,}")
+    forms = passages.select("ruling_id", name=words).explode("name").drop_nulls().unique()
+    lemmas = {form: lemma(form, language) for form in forms["name"].unique()}
+    return forms.with_columns(pl.col("name").replace(lemmas))
+
+
+def statutes_of(citations: pl.DataFrame, language: str) -> pl.DataFrame:
+    """From `ruling_id` and `targets` to `ruling_id` and `name`: the provisions that each ruling cites."""
+    fields = pl.col("targets").struct.field("law", "section")
+    cited = citations.explode("targets").select("ruling_id", fields).drop_nulls().unique()
+    rows = [(ruling_id, spell_law(law, section, language)) for ruling_id, law, section in cited.iter_rows()]
+    return pl.DataFrame(rows, {"ruling_id": pl.String, "name": pl.String}, orient="row")
+
+
+def typical_names(mentions: pl.DataFrame, members: pl.DataFrame, count: int) -> dict[int, list[str]]:
+    """Per cluster, the names that mark it, best first.
+
+    `mentions` has `ruling_id` and `name`; `members` has `ruling_id` and `cluster`. A name scores by its share
+    of the cluster's rulings, times the squared log of how far that share exceeds its share of all the others.
+    """
+    sizes = members.group_by("cluster").len("size")
+    inside = pl.col("rulings") / pl.col("size")
+    elsewhere = pl.col("rulings").sum().over("name") - pl.col("rulings")
+    outside = (elsewhere + 1) / (len(members) - pl.col("size") + 2)
+    ranked = (
+        mentions.unique()
+        .join(members, on="ruling_id")
+        .group_by("cluster", "name")
+        .len("rulings")
+        .join(sizes, on="cluster")
+        .with_columns(lift=inside / outside)
+        .filter(pl.col("rulings") > 1, pl.col("lift") > LEAST_LIFT)
+        .with_columns(score=inside * pl.col("lift").log() ** 2)
+        .sort("score", "name", descending=[True, False])
+        .group_by("cluster")
+        .agg(pl.col("name").head(count))
+    )
+    return dict(ranked.iter_rows())
