@@ -7,18 +7,18 @@ from sensemill.tasks.wikitext.marks import BREAK, GAP, HOLE
 HEADING = -1
 
 _INVISIBLE = f" \t{GAP}{HOLE}"
-# An empty line's first character, the empty string, is in here too.
 _SPECIAL_STARTS = f"*#:;= |!-{GAP}{HOLE}\t"
 _TERM = re.compile(r"(?:[^:\[]++|\[\[[^\[\]]*+\]\]|\[|:(?=//))*+:")
 
 
-def split_blocks(text: str) -> tuple[list[str], list[int]]:
-    """Each block's text, and its depth: 0 for a paragraph, more for a list item, or `HEADING`.
+def split_blocks(text: str) -> tuple[list[str], list[int], set[int]]:
+    """Each block's text and depth, and which blocks are the terms of `; term: definition` lines.
 
-    The text ends with an empty line.
+    The depth is 0 for a paragraph, more for a list item, or `HEADING`. The text must end with an empty line.
     """
     texts: list[str] = []
     depths: list[int] = []
+    terms = set()
     lines: list[str] = []
     for line in text.split("\n"):
         if line:
@@ -28,7 +28,10 @@ def split_blocks(text: str) -> tuple[list[str], list[int]]:
             elif first == "*" and line[1:2] not in "*#:;":
                 depth, line = 1, line[1:]
             else:
-                depth, line = _classify(line)
+                depth, content = _classify(line)
+                if depth > 0 and content and line[depth - 1] == ";":
+                    terms.add(len(texts) + bool(lines))
+                line = content
             if not depth and line and BREAK not in line:
                 lines.append(line)
                 continue
@@ -41,7 +44,7 @@ def split_blocks(text: str) -> tuple[list[str], list[int]]:
         if BREAK not in line:
             texts.append(line)
             depths.append(depth)
-        elif depth and first != ";":
+        elif depth and len(texts) not in terms:
             texts.append(line.replace(BREAK, " "))
             depths.append(depth)
         else:
@@ -49,7 +52,7 @@ def split_blocks(text: str) -> tuple[list[str], list[int]]:
                 if piece.strip(_INVISIBLE):
                     texts.append(piece)
                     depths.append(depth)
-    return texts, depths
+    return texts, depths, terms
 
 
 def _classify(line: str) -> tuple[int, str]:
@@ -60,7 +63,7 @@ def _classify(line: str) -> tuple[int, str]:
     if first in "*#:;":
         content = line.lstrip("*#:;")
         depth = len(line) - len(content)
-        if first == ";" and (term := _TERM.match(content)):
+        if line[depth - 1] == ";" and (term := _TERM.match(content)):
             content = content[: term.end() - 1] + BREAK + content[term.end() :]
         return depth, content if content.strip(_INVISIBLE) else ""
     if line.startswith("----"):

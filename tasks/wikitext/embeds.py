@@ -2,41 +2,47 @@
 
 import re
 
-from sensemill.tasks.wikitext.marks import BREAK, GAP
+from sensemill.tasks.wikitext.marks import BREAK, GAP, HOLE, escape
 from sensemill.tasks.wikitext.site import CATEGORY, FILE, Site
 
 _PREFIXED = re.compile(r"\[\[([^\[\]|:\n#]{1,40}+):")
 _INSIDE = r"[^\[\]]++|\[(?!\[)[^\[\]\n]*+\]|\[(?!\[)|\](?!\])"
+# A caption may hold links two deep. The limit keeps unclosed images from each reading to the page's end.
 _REST = re.compile(rf"(?:{_INSIDE}|\[\[(?:{_INSIDE}|\[\[[^\[\]]*+\]\])*+\]\])*+\]\]")
+# For a caption whose last single bracket is left open.
 _LOOSE_REST = re.compile(r"[^\[\]]*+(?:(?:\[(?!\[)|\](?!\]))[^\[\]]*+)*+\]\]")
 _FILE_NAME = re.compile(
     r"[^\[\]|\n]*?\.(?i:jpe?g|png|svg|gif|tiff?|webp|xcf|og[gav]|webm|mp3|wav|flac|midi?|pdf|djvu|stl)\s*+[|\]]"
 )
-_ALONE = re.compile(r"(?! )[^\[\]\n]++\]\][ \t]*+(?:\n|\[\[)")
+_ENDS_LINE = re.compile(r"(?! )[^\[\]\n]++\]\][ \t]*+(?:\n|\[\[)")
+_SCHEME = r"(?:https?://|//|H(?i:ttps?)://|ftps?://|sftp://|ircs?://|gopher://|telnet://|mailto:|news:|urn:)"
 _WEB_LINK = re.compile(
-    r"\[[hHfFsigtmnu/](?i:ttps?://|tps?://|ftp://|rcs?://|opher://|elnet://|ailto:|ews:|rn:|(?<=/)/)[^\s\[\]<>\"\x01-\x04]++"
-    r" *+((?:[^\[\]\n]++|\[\[[^\[\]\n]*+\]\]|\[(?!\[|\w*+:?//|mailto:|news:|urn:))*+)\]"
+    rf"\[(?!\[){_SCHEME}[^\s\[\]<>\"{GAP}{HOLE}{BREAK}]++"
+    rf" *+((?:[^\[\]\n]++|\[\[(?!{_SCHEME})[^\[\]\n]*+\]\]|\[(?!\[|{_SCHEME}))*+)\]"
 )
 
 
 def strip_embeds(text: str, site: Site) -> str:
     """Remove images with their captions, categories, and links to the page in other languages."""
-    kept = []
+    kept: list[str] = []
     done = 0
     for opening in _PREFIXED.finditer(text):
         start, after = opening.span()
         if start < done:
             continue
-        namespace = _namespace(opening, site)
+        namespace = site.namespace(opening[1]) or _likely_namespace(opening, done, site)
         if namespace not in (FILE, CATEGORY):
             continue
         if not (rest := _REST.match(text, after) or _LOOSE_REST.match(text, after)):
             continue
         before = text[done:start]
         done = rest.end()
-        if namespace == CATEGORY:
+        if rest[0] == "]]":
+            # Without a name it is no link, and MediaWiki shows the brackets.
+            kept += before, escape(text[start:done])
+        elif namespace == CATEGORY:
             kept += before.rstrip(), GAP
-        elif _is_block(rest[0], site) and not _inside_sentence(before, text[done : done + 2]):
+        elif _is_block(rest[0], before, site) and not _inside_sentence(before, text[done : done + 2]):
             kept += before, BREAK
         else:
             kept += before, GAP
@@ -44,24 +50,31 @@ def strip_embeds(text: str, site: Site) -> str:
     return "".join(kept)
 
 
-def _namespace(opening: re.Match[str], site: Site) -> int:
-    """A link to another language counts as a category, since it vanishes in the same way."""
-    prefix, text = opening[1], opening.string
-    if namespace := site.namespace(prefix):
-        return namespace
-    if (code := prefix.strip().lower()) in site.language_codes:
+def _likely_namespace(opening: re.Match[str], done: int, site: Site) -> int:
+    """What an unknown prefix stands for. Another language counts as a category, since it vanishes alike."""
+    code, text = opening[1].strip().lower(), opening.string
+    if code in site.language_codes:
         return 0 if code == site.language else CATEGORY
-    if code in site.interwiki:
+    if not code or code in site.interwiki:
         return 0
     if _FILE_NAME.match(text, opening.end()):
         return FILE
-    if not site.knows_namespaces and text[opening.start() - 1] == "\n" and _ALONE.match(text, opening.end()):
-        return CATEGORY
-    return 0
+    if site.knows_namespaces or not _ENDS_LINE.match(text, opening.end()):
+        return 0
+    before = text[max(done, opening.start() - 10) : opening.start()].rstrip(f" {GAP}{HOLE}{BREAK}")
+    return CATEGORY if before[-1:] in "\n" else 0
 
 
-def _is_block(options: str, site: Site) -> bool:
-    return not site.block_image_options.isdisjoint(map(str.strip, options[:-2].split("|")))
+def _is_block(rest: str, before: str, site: Site) -> bool:
+    options = [*map(str.strip, rest[:-2].split("|"))]
+    if not site.block_image_options.isdisjoint(options):
+        return True
+    if site.own_facts:
+        return False
+    # In a language that we do not know, an option of one word most likely means "thumbnail" or a side.
+    has_caption = not (options[-1].islower() and before[-1:] in "\n")
+    inline = site.facts["inline_image_options"]
+    return any(word.isalpha() and word not in inline for word in options[1 : len(options) - has_caption])
 
 
 def _inside_sentence(before: str, after: str) -> bool:

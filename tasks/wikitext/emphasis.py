@@ -11,7 +11,7 @@ _FROM_FIRST_BOLD = re.compile("'''[^\n]*")
 
 
 def strip_emphasis(text: str) -> str:
-    kept = []
+    kept: list[str] = []
     done = 0
     for rest in _FROM_FIRST_BOLD.finditer(text):
         if rest[0].count("'''") % 2 or "''''" in rest[0]:

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from sensemill.tasks.wikitext.marks import GAP, HOLE, LITERALS, LINK_EDGE
+from sensemill.tasks.wikitext.marks import GAP, HOLE, LINK_EDGE, LITERALS
 from sensemill.tasks.wikitext.site import Site
 
 # A target made of these alone needs at most a capital. Naming the good characters lets `re` use a bitmap.
@@ -92,7 +92,7 @@ class LinkReader:
                 if not anchor:
                     target = ""
                     untidy.add(line)
-            if anchor.strip() != anchor:
+            if (label or odd) and anchor.strip() != anchor:
                 untidy.add(line)
             pieces.append(before)
             pieces.append(anchor)
@@ -113,7 +113,9 @@ class LinkReader:
         prefix, colon, rest = target.partition(":")
         if colon:
             code = prefix.strip().lower()
-            if code == site.language and not site.namespace(rest.partition(":")[0]):
+            if code in (site.language, *site.facts["own_prefixes"]) and not site.namespace(
+                rest.partition(":")[0]
+            ):
                 return site.normalise_title(rest), fragment
             if site.namespace(code) or code in site.language_codes or code in site.interwiki:
                 return "", ""

@@ -1,7 +1,7 @@
 """Control characters that carry a finding from one pass to the next. XML forbids them, so no dump has any."""
 
 GAP = "\x01"
-"""Something invisible stood here. It ends a link's trail and keeps the next character from starting a line."""
+"""Something invisible stood here. It ends a link's trail, and what follows does not start a line."""
 HOLE = "\x02"
 """Words stood here that could not be rendered."""
 BREAK = "\x03"

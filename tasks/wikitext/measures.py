@@ -2,7 +2,6 @@
 
 import math
 import re
-from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import NamedTuple
 
 from sensemill.tasks.wikitext.marks import HOLE
@@ -21,7 +20,7 @@ _RANGES = {
     "by": " by ", "x": " × ", "×": " × ", "+/-": " ± ", "±": " ± ", ",": ", ",
 }  # fmt: skip
 _JOINS = {"or": "{} or {}", "sqbr": "{} [{}]", "comma": "{}, {}", "semicolon": "{}; {}", "br": "{} {}"}
-# Logarithms of round numbers come out a hair too low.
+# Halves, and logarithms of round numbers, may come out a hair too low.
 _NUDGE = 1e-12
 
 
@@ -62,7 +61,8 @@ def convert(site: Site, arguments: Arguments) -> str | None:
         given += " " + _with_unit(rest.text, small, short_given, arguments)
         values = [
             rest._replace(
-                amount=values[0].amount * unit.size / small.size + rest.amount, decimals=max(rest.decimals, 0)
+                amount=values[0].amount * unit.size / small.size + rest.amount,
+                decimals=max(rest.decimals, 0) + 1,
             )
         ]
         joins, unit, parts = [], small._replace(default=unit.default), parts[2:]
@@ -94,7 +94,7 @@ def _take_values(parts: list[str], site: Site) -> tuple[list[Value], list[str]]:
     if parts and (span := re.fullmatch(r"([\d.,]++)([-–])([\d.,]++)", parts[0])):
         parts[:1] = span.groups()
     values: list[Value] = []
-    joins = []
+    joins: list[str] = []
     while parts and (value := _value(parts.pop(0), site)):
         values.append(value)
         if not parts or parts[0] not in _RANGES:
@@ -145,9 +145,12 @@ def _converted(
     elif precision is None:
         pairs = zip(values, amounts, strict=True)
         precision = max(_usual_precision(value, amount, unit, target) for value, amount in pairs)
-    step, context = Decimal(10) ** -precision, Context(prec=200, rounding=ROUND_HALF_UP)
-    rounded = (Decimal(f"{amount:.14g}").quantize(step.normalize(), context=context) for amount in amounts)
-    return [format_number(f"{number if number else abs(number):f}", site) for number in rounded]
+    return [format_number(_rounded(amount, precision), site) for amount in amounts]
+
+
+def _rounded(amount: float, precision: int) -> str:
+    """Halves round away from zero."""
+    return f"{round(amount * (1 + _NUDGE), precision) + 0.0:.{max(precision, 0)}f}"
 
 
 def _usual_precision(value: Value, amount: float, unit: Unit, target: Unit) -> int:

@@ -10,6 +10,8 @@ _NUMBER = re.compile(r"([0-9]++)((?:\.[0-9]++)*+)")
 def format_number(text: str, site: Site) -> str:
     """Group the digits of each number in the text, and write its decimal point the local way."""
     facts = site.facts
+    if len(text) < 4 and text.isdigit():
+        return text
 
     def local(number: re.Match[str]) -> str:
         whole, decimals = number[1], number[2][1:]

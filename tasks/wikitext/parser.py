@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import NamedTuple
 
 from sensemill.tasks.wikitext.blocks import HEADING, split_blocks
@@ -13,11 +13,12 @@ from sensemill.tasks.wikitext.emphasis import strip_emphasis
 from sensemill.tasks.wikitext.links import Link, link_reader
 from sensemill.tasks.wikitext.marks import HOLE, LINK_EDGE, LITERALS
 from sensemill.tasks.wikitext.site import Site
+from sensemill.tasks.wikitext.switches import strip_switches
 from sensemill.tasks.wikitext.tables import strip_closed_tables, strip_tables
 from sensemill.tasks.wikitext.tags import strip_html, strip_opaque
 from sensemill.tasks.wikitext.templates import expand_templates
 
-_SWITCH = re.compile(r"__[^\W\d_a-z]{2,30}+(?:_[^\W\d_a-z]{1,30}+){0,4}+__")
+# Marks with the spaces around them, and spaces that are doubled or at an end.
 _UNTIDY = re.compile(f"[ {HOLE}{LINK_EDGE}](?:[ {HOLE}{LINK_EDGE}]++|(?<! )|$|(?<=^ ))")
 
 
@@ -34,6 +35,8 @@ class Paragraph(NamedTuple):
     """The nearest heading above; empty in the lead."""
     holes: tuple[int, ...]
     """Where a template's or formula's words are missing; empty if the text is complete."""
+    is_term: bool
+    """Whether it is the term of a `; term: definition` line, which often labels the items below."""
 
 
 def parse_wikitext(
@@ -50,9 +53,7 @@ def parse_wikitext(
         text = expand_templates(strip_closed_tables(text), site, title)
     text = strip_embeds(strip_tables(text), site)
     text = strip_web_links(strip_emphasis(strip_html(text)))
-    if "_" in text:
-        text = _SWITCH.sub("", text)
-    texts, depths = split_blocks(text + "\n")
+    texts, depths, terms = split_blocks(strip_switches(text, site) + "\n")
 
     # From here on each block is one line, and a pass over all of them costs less than a call for each.
     reader = link_reader(site)
@@ -65,22 +66,28 @@ def parse_wikitext(
     holes: list[tuple[int, ...]] = [()] * len(texts)
     for line in untidy.union(_lines_with(HOLE, text), _lines_with(LINK_EDGE, text)):
         texts[line], links[line], holes[line] = _tidied(texts[line], links[line])
-    return _paragraphs(texts, links, depths, holes)
+    return _paragraphs(texts, links, depths, holes, terms)
 
 
 def _paragraphs(
-    texts: list[str], links: list[list[Link]], depths: list[int], holes: list[tuple[int, ...]]
+    texts: list[str],
+    links: list[list[Link]],
+    depths: list[int],
+    holes: list[tuple[int, ...]],
+    terms: set[int],
 ) -> list[Paragraph]:
     paragraphs = []
     heading = ""
     # Twice as fast as the constructor of a named tuple.
     new = tuple.__new__
-    for text, own_links, depth, own_holes in zip(texts, links, depths, holes, strict=False):
+    for line, text, own_links, depth, own_holes in zip(count(), texts, links, depths, holes):
         if depth == HEADING:
             heading = text
         elif text:
             kind = "item" if depth else "paragraph"
-            paragraphs.append(new(Paragraph, (text, own_links, kind, depth, heading, own_holes)))
+            paragraphs.append(
+                new(Paragraph, (text, own_links, kind, depth, heading, own_holes, line in terms))
+            )
     return paragraphs
 
 

@@ -18,7 +18,6 @@ _TEXT_FILTERS: dict[str, Callable[[str], str]] = {
     "upper_first": lambda text: text[:1].upper() + text[1:],
     "lower_first": lambda text: text[:1].lower() + text[1:],
     "unpadded": lambda text: text.lstrip("0") or text,
-    "spaced": lambda text: text.replace("_", " "),
     "unbracketed": lambda text: text.partition(" (")[0],
 }
 
@@ -41,11 +40,11 @@ def compile_patterns(patterns: Sequence[str], site: Site) -> Filler:
     return fill
 
 
-def _compile(pattern: str, site: Site) -> Filler:
+def _compile(pattern: str, site: Site, lacking: str | None = None) -> Filler:
     parts: list[str | Filler] = []
     for optional, field, literal in _PART.findall(pattern):
         if optional:
-            parts.append(compile_patterns([optional, ""], site))
+            parts.append(_compile(optional, site, lacking=""))
         else:
             parts.append(_field(field, site) if field else literal)
 
@@ -54,7 +53,7 @@ def _compile(pattern: str, site: Site) -> Filler:
         for part in parts:
             text = part if isinstance(part, str) else part(arguments)
             if text is None:
-                return None
+                return lacking
             texts.append(text)
         return "".join(texts)
 
@@ -67,10 +66,11 @@ def _field(field: str, site: Site) -> str | Filler:
     if field.startswith("*"):
         return lambda arguments: field[1:].join(positional(arguments)) or None
     if field == "$":
-        return lambda arguments: (positional(arguments) or [None])[-1]
+        return lambda arguments: next(reversed(positional(arguments)), None)
     if "=" in field:
         name, wanted = field.split("=")
-        return lambda arguments: "" if re.fullmatch(wanted, arguments.get(name, "")) else None
+        matches = re.compile(wanted).fullmatch
+        return lambda arguments: "" if matches(arguments.get(name, "")) else None
     choices, _, filter_name = field.partition(":")
     names = choices.split("|")
     convert = _filter(filter_name, site) if filter_name else str

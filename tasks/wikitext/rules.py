@@ -23,7 +23,7 @@ class Rules:
             self._patterns |= dict.fromkeys(layer.get("block_templates", ()), BREAK)
             for names, patterns in layer.get("templates", {}).items():
                 self._patterns |= dict.fromkeys(names.split(" | "), patterns)
-        # A language's own families come first.
+        # Later families win, so a language's own come before the common ones.
         self._families = [(re.compile(name), p) for name, p in reversed(facts["template_families"].items())]
         self.find = lru_cache(maxsize=20_000)(self._find)
 
@@ -35,7 +35,7 @@ class Rules:
         while colon and (
             prefix.strip() in ("subst", "safesubst") or self._site.namespace(prefix) == TEMPLATE
         ):
-            prefix, colon, rest = rest[:300].partition(":")
+            prefix, colon, rest = rest.partition(":")
         name = " ".join((prefix + colon).replace("_", " ").split())
         if (patterns := self._patterns.get(name.lower())) is not None:
             return self._rule(patterns, {}), len(head) - len(rest) if colon else 0

@@ -52,13 +52,15 @@ class Site:
 
     @property
     def fact_layers(self) -> tuple[dict[str, Any], ...]:
-        return common_facts(), self.own_facts
+        """The common facts, those of the groups that the language is in, and its own."""
+        groups = [group for group in common_facts()["groups"] if self.language in group["languages"].split()]
+        return common_facts(), *groups, self.own_facts
 
     @cached_property
     def facts(self) -> dict[str, Any]:
         """The language's facts over the common ones. Lists and tables add up."""
-        merged = dict(common_facts())
-        for key, value in self.own_facts.items():
+        merged: dict[str, Any] = {}
+        for key, value in (fact for layer in self.fact_layers for fact in layer.items()):
             if isinstance(value, dict):
                 value = merged.get(key, {}) | value
             elif isinstance(value, list):
@@ -88,8 +90,7 @@ class Site:
 
     @cached_property
     def block_image_options(self) -> frozenset[str]:
-        foreign = [] if self.own_facts else self.facts["foreign_block_image_options"]
-        return frozenset(self.facts["block_image_options"] + foreign)
+        return frozenset(self.facts["block_image_options"])
 
     def namespace(self, prefix: str) -> int:
         """The number of the namespace with this name or alias; 0 if there is none."""

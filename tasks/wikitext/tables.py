@@ -28,7 +28,7 @@ def strip_tables(text: str) -> str:
 
 def _strip_nested(text: str, edges: re.Pattern[str]) -> tuple[str, str]:
     """The text without its tables, up to one that never closes; and the rest from there."""
-    kept = []
+    kept: list[str] = []
     done = depth = 0
     for edge in edges.finditer(text):
         if edge.lastindex:

@@ -30,7 +30,7 @@ _HTML = re.compile(rf"</?(?i:({_INLINE_HTML})|(br)|(li)|{_BLOCK_HTML})(?:[\s/][^
 
 def strip_opaque(text: str) -> str:
     """Remove comments, footnotes and the like, and render the tags whose content is not wikitext."""
-    kept = []
+    kept: list[str] = []
     done = 0
     unclosed: set[str] = set()
     search = _OPAQUE.search

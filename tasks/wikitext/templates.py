@@ -13,6 +13,7 @@ MAX_NESTING = 12
 MAX_GROWTH = 500
 """How much longer than its source a template's text may be, so that nesting cannot multiply a page."""
 
+_LONGEST_NAME = 255
 _PADDING = f" \t\n{GAP}"
 _ARGUMENT = re.compile(r"\|((?:[^|\[]++|\[\[[^\[\]]*+(?:\[\[[^\[\]]*+\]\][^\[\]]*+)*+\]\]|\[)*+)")
 _ONLY_DATED = re.compile(r"(?:\|\s*+(?:reason\s*+=[^|]*+\|\s*+)?date\s*+=[^|]*+(?:\|\s*+reason\s*+=[^|]*+)?)")
@@ -20,18 +21,16 @@ _ONLY_DATED = re.compile(r"(?:\|\s*+(?:reason\s*+=[^|]*+\|\s*+)?date\s*+=[^|]*+(
 
 def expand_templates(text: str, site: Site, title: str, nesting: int = 0) -> str:
     rules = rules_of(site)
-    kept = []
+    kept: list[str] = []
     done = 0
     for start, end in _outermost(text):
         before = text[done:start]
         done = end
         bar = text.find("|", start, end)
-        rule, first = rules.find(text[start + 2 : end - 2 if bar < 0 else bar])
+        rule, first = rules.find(text[start + 2 : end - 2 if bar < 0 else bar][:_LONGEST_NAME])
         alone = text[start - 1 : start] == "\n" == text[end : end + 1]
         if rule is None:
             shown = _unknown(text, start, end, bar)
-            if alone and shown == HOLE and _interrupts_sentence(before, text[end + 1 : end + 2]):
-                before = before[:-1] + " "
         elif isinstance(rule, str):
             shown = "" if alone and rule == GAP else rule
         elif nesting < MAX_NESTING:
@@ -42,6 +41,8 @@ def expand_templates(text: str, site: Site, title: str, nesting: int = 0) -> str
             shown = HOLE if words is None or len(words) > end - start + MAX_GROWTH else words + GAP
         else:
             shown = HOLE
+        if alone and shown == HOLE and _interrupts_sentence(before, text[end + 1 : end + 2]):
+            before = before[:-1] + " "
         if nesting:
             # What an inner template yields never separates or names the outer one's arguments.
             shown = "&#124;" if shown == "|" else shown.replace("=", "&#61;")
