@@ -1,6 +1,5 @@
 """Writing tables and whole releases to files that other tools open."""
 
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,7 +24,7 @@ def written_whole(target: Path) -> Iterator[Path]:
     target.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=target.parent, prefix=".sensemill-") as folder:
         yield Path(folder, target.name)
-        os.replace(Path(folder, target.name), target)
+        Path(folder, target.name).replace(target)
 
 
 def write_batches(batches: Iterable[pa.RecordBatch], schema: pa.Schema, out: Path) -> int:

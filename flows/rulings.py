@@ -25,7 +25,7 @@ from sensemill.tasks.rulings import accounting
 from sensemill.tasks.rulings.accounting import Entry, Outcome
 from sensemill.tasks.rulings.parse import parse_record
 from sensemill.tasks.rulings.records import Record, read_records
-from sensemill.tasks.rulings.rows import ruling_rows
+from sensemill.tasks.rulings.stored_rows import ruling_rows
 
 SHARD_BYTES = 8 << 20
 _SHARD_RECORDS = 2000
@@ -59,7 +59,7 @@ class _Refresh:
         self.run, self.draft, self.settings = run, run.draft, run.settings.rulings
         view = run.draft.view
         self.reader = digest(
-            code_version("rulings.parse", "rulings.rows"),
+            code_version("rulings.parse", "rulings.stored_rows"),
             self.settings.model_dump(exclude=_NOT_ABOUT_READING),
         )
         self.recalled = list(withdrawals(run.draft.location).values())

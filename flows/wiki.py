@@ -25,6 +25,8 @@ from sensemill.tasks.wiki.dump import GIVE_A_DUMP, Piece, Wiki, pieces
 from sensemill.tasks.wiki.pages import OPENING, PageCutter
 from sensemill.tasks.wiki.sql import SqlTable, sql_batches
 
+SEAMS = -1
+"""The number of the piece that holds a file's cut pages."""
 # Fewer lost or repeated pages than this are a sample's, and no sign of a forgotten or a surplus file.
 _MANY_PAGES = 10_000
 
@@ -86,7 +88,7 @@ def _parse(run: Run, dump: Dump, recipe: Recipe, repeats: Mapping[int, list[int]
     for checksum, receipt in zip(files, receipts, strict=True):
         edges[checksum].append(receipt.facts["edges"])
     seams = (
-        shard(checksum, Piece(str(dump.files[checksum]), -1, b"".join([*map(_unpacked, cut), OPENING])), 1)
+        shard(checksum, Piece(str(dump.files[checksum]), SEAMS, b"".join([*map(_unpacked, cut), OPENING])), 1)
         for checksum, cut in edges.items()
     )
     return receipts + fan_out(run, recipe, read_piece, seams, total=len(edges), unit="files")

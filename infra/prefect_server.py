@@ -37,7 +37,14 @@ def prefect_api(*, scheduling: bool = False, port: int = 0) -> Iterator[str]:
         yield configured
         return
     with _server(scheduling, port) as url, temporary_settings({PREFECT_API_URL: url}):
-        yield url
+        from prefect.events.worker import EventsWorker
+        from prefect.logging.handlers import APILogWorker
+
+        try:
+            yield url
+        finally:
+            APILogWorker.drain_all(timeout=5)
+            EventsWorker.drain_all(timeout=5)
 
 
 @contextmanager

@@ -102,7 +102,7 @@ def _explain(error: ValidationError) -> InputError:
     wanted = ".".join([*(part for part in parents if isinstance(part, str)), str(last)])
     elsewhere = [key for key in known if key.rpartition(".")[2] == last]
     nearest = elsewhere or get_close_matches(wanted, known, n=1, cutoff=0)
-    return InputError(source, f"there is no setting {name}", f"Did you mean {nearest[0]}?")
+    return InputError(source, f"there is no setting {name}", f"Did you mean {' or '.join(nearest[:3])}?")
 
 
 def section_of(annotation: Any) -> type[BaseModel] | None:

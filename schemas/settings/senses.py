@@ -1,7 +1,90 @@
 """The `[senses]` table of `sensemill.toml`."""
 
+from typing import Literal
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
+
 from sensemill.schemas.settings.section import Section
+
+Kind = Literal["fast", "context", "cascade"]
+
+
+class FastSettings(Section):
+    """The `fast` model: hashed words, their embeddings combined, and one output per sense."""
+
+    lemmas: bool = False
+    """Hash each word's dictionary form instead of its spelling."""
+    ngrams: int = Field(1, ge=1, le=5)
+    """Also hash runs of up to this many words."""
+    part_of_speech: bool = False
+    """Add the classes of the nearest words: a function word's class, or else capitalisation and ending."""
+    scope: Literal["paragraph", "sentence"] = "paragraph"
+    """The text around a word that the model may see."""
+    window: int = Field(40, ge=1, le=1000)
+    """The most tokens that it sees on each side."""
+    prefix: NonNegativeInt = 4
+    """Also hash this many first letters of each word; 0 for none."""
+    weighted: bool = True
+    """Let near and rare words count more, and note the adjacent ones. The thesis weighs all alike."""
+    combiner: Literal["sqrt", "mean"] = "sqrt"
+    """Divide the embeddings' sum by the square root of their number, or by their number."""
+    layers: tuple[PositiveInt, ...] = Field((32,), min_length=1)
+    """The widths of the hidden layers. The first is that of the embeddings."""
+    dropout: float = Field(0.0, ge=0, lt=1)
+    """The share of hidden units that is dropped in training."""
+    epochs: PositiveInt | None = None
+    """Passes over the examples. By default ten, and fewer beyond two million examples."""
+    batch_size: PositiveInt | None = None
+    """Examples per step. By default 32, and more for a large wiki."""
+    learning_rate: PositiveFloat = 0.1
+    """Adagrad's initial step size."""
+    bucket_bits: int | None = Field(None, ge=4, le=26)
+    """The embedding table has 2 to this power rows. By default 16 to 21, by the number of examples."""
+
+
+class ContextSettings(Section):
+    """The `context` model: a transformer reads the word where it stands."""
+
+    encoder: str | None = None
+    """A model's name or folder. By default the store's, or at first the usual one for the language."""
+    method: Literal["prototypes", "fastbert"] = "prototypes"
+    """Compare the word's vector with each sense's prototype, or, as the thesis, classify the sentence's."""
+    window: int = Field(16, ge=1, le=60)
+    """The words that are read on each side, with `prototypes`."""
+    examples_per_sense: PositiveInt = 40
+    """The most examples that a sense is learned from."""
+    gloss_weight: PositiveFloat = 12.0
+    """The number of examples that a sense's gloss counts as."""
+    calibration_examples: PositiveInt = 2000
+    """About how many examples `train` encodes to calibrate the model. All others wait until needed."""
+    max_lost: float = Field(0.05, ge=0, lt=0.5)
+    """The share of held-out examples that may be answered "no listed sense fits". 0 never answers so."""
+    layers: tuple[PositiveInt, ...] = (25,)
+    """The widths of FastBERT's hidden layers."""
+    dropout: float = Field(0.2, ge=0, lt=1)
+    """The share of FastBERT's inputs and hidden units that is dropped in training."""
 
 
 class SenseSettings(Section):
     """How sense models are trained and applied."""
+
+    model: Kind | None = None
+    """The model that tags: `fast`, `context` or `cascade`. By default the store's, or at first `cascade`."""
+    budget: NonNegativeInt | None = None
+    """The most windows of a ruling that `cascade` has the transformer read. At first 60; then remembered."""
+    sure: float = Field(0.99, gt=0, le=1)
+    """The probability from which `cascade` takes the answer of `fast`. Frozen into the model."""
+    prior_weight: float = Field(0.5, ge=0, le=1)
+    """How far Wikipedia's sense frequencies are trusted: the power to which the counts are raised."""
+    adaptation_rulings: NonNegativeInt = 500
+    """The rulings from which `train` estimates the courts' sense frequencies. 0 keeps Wikipedia's."""
+    adapt_again: bool = False
+    """Train again if the rulings that would be sampled are no longer those that the model was adapted on."""
+    accept_worse: bool = False
+    """Let a retrained model replace the store's even if it is clearly worse."""
+    seed: NonNegativeInt = 0
+    """Seeds every random choice in training."""
+    device: str = "auto"
+    """Where the transformer runs: `cpu`, `cuda`, or `auto` for a GPU if there is one."""
+    fast: FastSettings = FastSettings()
+    context: ContextSettings = ContextSettings()

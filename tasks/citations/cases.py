@@ -52,6 +52,8 @@ def read_cases(span: str, grammar: Grammar) -> tuple[Target, ...]:
         elif field == "number" and "docket" in fields:
             field, carried = "docket", ("court", "date")
             value = _docket(f"{fields['docket'].rpartition(' ')[0]} {value}", grammar)
+        elif field == "number" and fields.get("court") in grammar.facts.get("courts_without_register", ()):
+            field = "docket"
         elif field == "volume" and "reporter" in fields:
             field, value = "reporter", f"{fields['reporter'].split()[0]} {_reporter(value, grammar)}"
         elif field == "reporter":

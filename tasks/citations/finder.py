@@ -1,5 +1,6 @@
 """Finds the citations in a text: first their spans, then their targets, then what context adds."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 
@@ -17,6 +18,9 @@ from sensemill.tasks.citations.span_model import bundled_model
 from sensemill.tasks.citations.statutes import read_statutes
 
 __all__ = ["Finder", "docket_key", "docket_keys", "find_citations", "finder_of", "spell_law"]
+_HEADERS = {"norms": ("header_entry", LAW), "history": ("history_entry", CASE)}
+_DIGIT = re.compile(r"\d")
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
 
 
 class Finder:
@@ -39,23 +43,31 @@ class Finder:
         context = Context(self._grammar, court and court_key(court, self._grammar.language))
         for section, text in passages:
             citations = [
-                Citation(start, end, kind, self._targets(text[start:end], kind))
+                Citation(start, end, kind, targets)
                 for start, end, kind in self._spans(section, text)
+                if (targets := self._targets(text[start:end], kind))
             ]
             citations = context.complete(text, citations)
             yield _merged(citations, american_citations(text)) if self._uses_eyecite else citations
 
     def _spans(self, section: str, text: str) -> list[Span]:
         grammar = self._grammar
-        if listed := list_spans(text, grammar, "header_entry" if section == "norms" else "list_entry"):
+        if listed := list_spans(text, grammar, *_HEADERS.get(section, ("list_entry", LAW))):
             return listed
         return completed_by_rules(text, self._model.spans(text) if self._model else [], grammar)
 
     def _read_targets(self, span: str, kind: str) -> tuple[Target, ...]:
-        span = " ".join(span.split())
+        """None for a span that points to nothing, such as a court's name alone."""
+        grammar = self._grammar
+        span = " ".join((span if span.isprintable() else span.translate(_INVISIBLE)).split())
+        if "- " in span:
+            span = grammar["split_word"].sub("", span)
         if kind == LAW:
-            return read_statutes(span, self._grammar, self._laws)
-        return (read_cases if kind == CASE else read_literature)(span, self._grammar)
+            targets = read_statutes(span, grammar, self._laws)
+            return targets if targets[-1].law or grammar["sign"].search(span) else ()
+        if not (_DIGIT.search(span) or grammar["ibid"].search(span)):
+            return ()
+        return (read_cases if kind == CASE else read_literature)(span, grammar)
 
 
 def _merged(first: list[Citation], second: list[Citation]) -> list[Citation]:

@@ -1,8 +1,8 @@
 r"""Compiles a language's `citations.toml` into regular expressions.
 
 Each entry of its `[patterns]` is a verbose regular expression, in which `{name}` stands for another entry
-and `~` for any white space or none. An entry of `[words]` is a list of spellings, or a table of each meaning's
-other spellings; there a space or dot may be left out, so `a.a.O.` also matches `aaO` and `a. a. O.`.
+and `~` for any white space or none. An entry of `[words]` is a list of spellings, or a table of each
+meaning's other spellings. There a space or dot may be left out: `a.a.O.` also matches `aaO` and `a. a. O.`.
 """
 
 import re

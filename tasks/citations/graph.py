@@ -88,7 +88,8 @@ class Directory:
             return found
         found = [one for one in found if _may_be_same_court(court, one.court)]
         if date:
-            found = [one for one in found if one.date == date] or [one for one in found if not one.date]
+            # The same docket on another day is another decision. The same day in another year is a slip.
+            found = [one for one in found if one.date == date] or [one for one in found if not one.date or one.date[4:] == date[4:]]
         elif today := self._dates.get(citing):
             found = [one for one in found if (one.date or "") <= today]
         # Copies of one decision are all meant. Between different decisions nothing is guessed.

@@ -1,6 +1,6 @@
 """Finds citations by the rules of a language's grammar."""
 
-from sensemill.tasks.citations.citation import LAW, Span
+from sensemill.tasks.citations.citation import Span
 from sensemill.tasks.citations.grammar import Grammar
 
 LONGEST = 600
@@ -44,11 +44,11 @@ def _span_around(text: str, anchor: int, start: int, end: int, grammar: Grammar)
     return None
 
 
-def list_spans(text: str, grammar: Grammar, entry: str) -> list[Span]:
-    """Cut a list of statutes, such as a ruling's header, into its entries. Any other text gives none."""
+def list_spans(text: str, grammar: Grammar, entry: str, kind: str) -> list[Span]:
+    """Cut a list, such as a ruling's header, into its entries. Any other text gives none."""
     spans: list[Span] = []
     position = 0
     while match := grammar[entry].match(text, position):
-        spans.append((*match.span("entry"), LAW))
+        spans.append((*match.span("entry"), kind))
         position = match.end()
     return spans if position == len(text) else []

@@ -50,6 +50,8 @@ def _read_provisions(span: str, position: int, grammar: Grammar) -> tuple[list[_
             number = number.replace(" ", "")
             if provisions and step["range"]:
                 provisions += map(_Provision, _between(provisions[-1].section, number))
+            if sign and grammar["annex"].match(sign):
+                number = f"{sign} {number}"
             lead = step["lead"] or ""
             provisions.append(_Provision(number, f"{lead.strip()} {parts.strip()}" if lead else parts))
         else:

@@ -51,6 +51,13 @@ def tokenize(text: np.ndarray, characters: np.ndarray, lexicon: np.ndarray) -> n
     codes = np.zeros(size + 2, np.int64)
     for i in range(size):
         codes[i] = characters[min(text[i], len(characters) - 1)]
+    for i in range(1, size - 2):
+        if text[i] == 10 and text[i - 1] == 45 and codes[i + 1] & 7 == LOWER:  # a word split over two lines
+            codes[i - 1] = codes[i] = IGNORED
+        elif i > 1 and text[i - 1] == 46 and text[i + 2] == 46 and codes[i] & 7 == SPACE:  # `a. a. O.`
+            single = i == 2 or (codes[i - 3] & 7) not in (LOWER, UPPER, DIGIT)
+            if single and text[i - 2] != 102 and codes[i - 2] & 7 in (LOWER, UPPER) and codes[i + 1] & 7 in (LOWER, UPPER):
+                codes[i] = IGNORED
     tokens = np.empty((ROWS, size + 2 * PADDING), np.int32)
     tokens[:, :PADDING] = 0
     count, i = PADDING, 0
@@ -69,7 +76,7 @@ def tokenize(text: np.ndarray, characters: np.ndarray, lexicon: np.ndarray) -> n
                 word = (word * 1000003 + code) & HASH_MASK
                 recent = ((recent << 5) | (code & 31)) & ((1 << 50) - 1)
                 head = 0 if code == 45 else (head * 1000003 + code) & HASH_MASK
-                if kind == UPPER or kind == MARK:
+                if kind in (UPPER, MARK):
                     outline = ((outline << 8) | (code & 255)) & 0xFFFFFF
                 lower = 1 if kind == LOWER else lower
                 if i - start < 4:
@@ -90,8 +97,8 @@ def tokenize(text: np.ndarray, characters: np.ndarray, lexicon: np.ndarray) -> n
             elif coming == MARK:
                 hyphen = code == 45 and last != DIGIT and LOWER <= beyond <= UPPER
                 in_number = (code == 46 or code == 47) and last == DIGIT and beyond == DIGIT
-                initials = code == 46 and last != DIGIT and run == 1 and i - start < 6
-                if not (hyphen or in_number or (initials and LOWER <= beyond <= UPPER)):
+                initials = code == 46 and last != DIGIT and run == 1 and i - start < 9
+                if not (hyphen or in_number or (initials and IGNORED <= beyond <= UPPER)):
                     break
                 first_part = first_part or word
         dotted = 1 if first != MARK and codes[i] >> 3 == 46 else 0

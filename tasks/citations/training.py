@@ -1,6 +1,7 @@
 """Trains the span model on sentences whose citations are marked."""
 
 import random
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -28,6 +29,7 @@ LEARNING_RATE = 0.1
 DROPOUT = 0.3
 WORD_DROPOUT = 0.3
 SWAPPED = 0.3
+INVENTED_ONE_IN = 4
 WEIGHT_SCALE = 48
 """Weights are stored as bytes, in steps of one over this."""
 SMALLEST_WEIGHT = 2
@@ -64,7 +66,7 @@ def train(
     for epoch in range(EPOCHS):
         rate = LEARNING_RATE * min(1, 2 * (1 - epoch / EPOCHS))
         varied = [_with_other_laws(example, law_names, grammar, chance) for example in examples]
-        for text, spans in _paragraphs(varied, chance):
+        for text, spans in chance.sample(paragraphs := [*_paragraphs(varied, chance), *invented(examples, grammar.language, chance)], len(paragraphs)):
             tokens = describe(text, lexicon)
             _forget_words(tokens, noise)
             buckets = np.ascontiguousarray(compiled(hash_features)(tokens, TEMPLATES).T)
@@ -91,9 +93,33 @@ def _with_other_laws(
     name = chance.choice(names)
     if last_word == start:
         name = grammar["around_name"].sub("", name)
-    shift = len(name) - (end - last_word)
-    moved = [(a + shift * (a >= end), b + shift * (b >= end), each) for a, b, each in spans]
-    return text[:last_word] + name + text[end:], moved
+    return _replaced(example, last_word, end, name)
+
+
+def invented(examples: Sequence[Example], language: str, chance: random.Random) -> Iterator[Example]:
+    """Put invented citations into real sentences, and real or invented ones into short frames like queries."""
+    facts = language_facts(language, "citation_examples.toml")
+    cited = [example for example in examples if example[1]]
+    for _ in range(len(cited) // INVENTED_ONE_IN):
+        text, spans = chance.choice(cited)
+        start, end, kind = chance.choice(spans)
+        citation = re.sub(r"(?<!\d)(?!19|20)\d", lambda _: chance.choice("123456789"), chance.choice(facts[kind]))
+        if chance.random() < 0.5:
+            yield _replaced((text, spans), start, end, citation)
+            continue
+        # Only what stands by itself: not `vom 3. Mai 2019`, from the middle of a list.
+        if chance.random() < 0.4 and not text[start].islower() and any(map(str.isdigit, text[start:end])):
+            citation = text[start:end]
+        before, after = chance.choice(facts["frames"]).split("{}")
+        yield before + citation + after, [(len(before), len(before) + len(citation), kind)]
+
+
+def _replaced(example: Example, start: int, end: int, words: str) -> Example:
+    """Replace the end, or all, of one span."""
+    text, spans = example
+    shift = len(words) - (end - start)
+    moved = [(first + shift * (first >= end), last + shift * (last >= end), kind) for first, last, kind in spans]
+    return text[:start] + words + text[end:], moved
 
 
 def _forget_words(tokens: np.ndarray, noise: np.random.Generator) -> None:

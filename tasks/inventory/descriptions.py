@@ -4,7 +4,7 @@ import polars as pl
 
 from sensemill.schemas.facts import language_facts
 from sensemill.tasks.inventory.disambiguation import ARTICLE, Batches
-from sensemill.tasks.inventory.titles import QUALIFIER, unqualified
+from sensemill.tasks.inventory.titles import QUALIFIER
 from sensemill.tasks.text.sentences import split_roughly
 
 _NOTHING = r"[^\s\S]"
@@ -28,8 +28,11 @@ def described(senses: pl.DataFrame, pages: Batches, language: str, case_tells: b
     subject = f"^.{{1,80}}?(?:{facts.get('copula', _NOTHING)})"
     predicate = pl.when(definition.str.contains(subject)).then(definition.str.replace(subject, ""))
     description = "|".join(names.get("descriptions", [_NOTHING]))
+    # "Schnitt (Film)" is no film. Such a sense gives itself away by how it is defined, or linked.
+    is_common = pl.col("definition").str.contains(names.get("common", _NOTHING)).fill_null(False)
+    if case_tells:
+        is_common |= pl.col("lower") >= pl.max_horizontal(_MIN_ANCHORS, pl.col("capitalised"))
     signs = [
-        pl.col("is_marked"),
         qualifier.str.contains(f"^(?:{names.get('qualifiers', _NOTHING)})$|{_YEAR}"),
         gloss.str.contains(rf"^(?:{_LIFE_DATES}|\(\d{{4}}\))|{description}"),
         pl.col("definition").str.contains(f"^[^(]{{1,60}}{_LIFE_DATES}"),
@@ -38,7 +41,7 @@ def described(senses: pl.DataFrame, pages: Batches, language: str, case_tells: b
     ]
     if case_tells:
         signs.append(_is_capitalised())
-    is_name = pl.any_horizontal(sign.fill_null(False) for sign in signs)
+    is_name = pl.col("is_marked").fill_null(False) | (pl.any_horizontal(signs).fill_null(False) & ~is_common)
     return senses.with_columns(
         is_name=pl.coalesce("is_name", is_name),
         gloss=pl.when(gloss.str.contains(r"\p{L}{2}"))
@@ -48,10 +51,10 @@ def described(senses: pl.DataFrame, pages: Batches, language: str, case_tells: b
 
 
 def _is_capitalised() -> pl.Expr:
-    """Judge by how links write the word inside a sentence, or else by the title's last word."""
+    """Judge by how links write the word inside a sentence, or else by the title's last word and its qualifier."""
     seen = pl.col("capitalised") + pl.col("lower")
     is_acronym = pl.col("word").str.contains(r"^\p{Lu}{2}")
-    by_title = unqualified(pl.col("page")).str.contains(r"\s\p{Lu}\p{Ll}+$")
+    by_title = pl.col("page").str.contains(r"\s\p{Lu}\p{Ll}+( \(.*\))?$|\(\p{Lu}\p{Ll}[^()]*\)$")
     return (
         pl.when((seen >= _MIN_ANCHORS) & ~is_acronym)
         .then(pl.col("capitalised") > 0.8 * seen)

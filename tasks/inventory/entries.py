@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from sensemill.schemas.facts import language_facts, languages_with
@@ -17,6 +18,8 @@ _QUALIFIER = re.compile(QUALIFIER)
 _WORDS = re.compile(r"\w+")
 # A shorter word turns up inside others by chance, as "Ada" does in "Canada".
 _IN_COMPOUNDS_FROM = 4
+# No entry names its sense later, and a page of links without end stays quick.
+MAX_LINKS = 20
 
 
 class Line(NamedTuple):
@@ -39,6 +42,7 @@ class Style:
     """How one wiki words its disambiguation pages."""
 
     see_also: re.Pattern[str]
+    aside: re.Pattern[str]
     pointer: re.Pattern[str]
 
     @staticmethod
@@ -52,8 +56,10 @@ class Style:
         ]
         # Without facts, a very short first word is taken for an article.
         pointers = facts.get("pointers", [r"^\w{1,3}"])
+        phrases = "|".join(map(re.escape, headings))
         return Style(
-            re.compile(rf"\W*(?:{'|'.join(map(re.escape, headings))})\s*(?::|$)", re.IGNORECASE),
+            re.compile(rf"\W*(?:{phrases})\s*(?::|$)", re.IGNORECASE),
+            re.compile(rf"[,;(]\s?(?:{phrases}):?\s$", re.IGNORECASE),
             re.compile(rf"(?:{'|'.join(pointers)}|→)$", re.IGNORECASE),
         )
 
@@ -75,10 +81,10 @@ def read_entries(word: str, lines: Sequence[Line], style: Style) -> Iterator[Ent
         if _is_see_also(line, style):
             aside, aside_below = aside or not line.links, line.depth
             continue
-        introduces = following is not None and following.depth > line.depth and following.heading == heading
+        child = following if following and following.depth > line.depth and following.heading == heading else None
         if not line.depth or (line.text.endswith(":") and not line.links):
             introduction, aside = line.text, False
-        if not aside and (link := _sense_link(word, line, introduces, style)):
+        if not aside and (link := _sense_link(word, line, child, style)):
             group = f"{heading} {introduction if line.depth else ''}"
             yield Entry(link["target"], link["fragment"], _gloss(word, line, link, style), group)
 
@@ -88,34 +94,39 @@ def _is_see_also(line: Line, style: Style) -> bool:
     return bool(style.see_also.match(label))
 
 
-def _sense_link(word: str, line: Line, introduces: bool, style: Style) -> Link | None:
+def _sense_link(word: str, line: Line, child: Line | None, style: Style) -> Link | None:
     text = line.text
-    links = [link for link in line.links if link["target"]]
+    links = [link for link in line.links[:MAX_LINKS] if link["target"]]
     if not links:
         return None
     if not line.depth:
         # Prose names a sense only as the page's main topic: "Austin is the capital of Texas."
-        return next((link for link in links if _anchor(text, link) == word), None)
+        topics = (k for k in links if _is_the_word(word, text, k) or _is_pointed_at(text, k, 0, style))
+        return next(topics, None)
     first = links[0]
-    is_label = text[first["end"] :].startswith(":") and (introduces or len(links) > 1)
+    rest = text[first["end"] :]
+    # As in "[[Bayern]]" above its villages, and in "[[Physik]]: [[Trajektorie]]".
+    if child:
+        is_label = rest == ":" or (not rest and word in child.text.lower())
+    else:
+        is_label = rest.startswith(":") and any(_is_named(word, text, link) for link in links[1:])
     if not text[: first["start"]].strip(_QUOTES) and (not is_label or _is_named(word, text, first)):
         return first
     head = _head_end(text, links)
+    # Nothing after an entry's own "see also" is its sense.
+    links = list(takewhile(lambda link: not style.aside.search(text, 0, link["start"]), links))
     for link in links:
-        is_word = _anchor(text, link) == word or _QUALIFIER.sub("", link["target"]).lower() == word
         is_own = not text.lower().lstrip(_QUOTES).startswith(word) or _anchor(text, link) == word
-        if (is_word and is_own) or (link["start"] < head and _is_named(word, text, link)):
+        if (is_own and _is_the_word(word, text, link)) or (link["start"] < head and _is_named(word, text, link)):
             return link
-    if introduces and (text.endswith(":") or links[-1]["end"] == len(text)):
+    if child and (text.endswith(":") or line.links[-1]["end"] == len(text)):
         return None
-    return next((link for link in links if _is_pointed_at(word, text, link, head, style)), None)
+    return next((link for link in links if _is_pointed_at(text, link, head, style)), None)
 
 
-def _is_pointed_at(word: str, text: str, link: Link, head: int, style: Style) -> bool:
+def _is_pointed_at(text: str, link: Link, head: int, style: Style) -> bool:
     before, after = text[: link["start"]].strip(_QUOTES), text[link["end"] :].lstrip(_QUOTES)
     if before.endswith(":") and link["start"] < head:
-        return not _is_see_also(Line(before.rpartition(", ")[2], [], 0, ""), style)
-    if before.lower().rstrip(" ,:-–—") in (f"{word} or", f"{word} oder"):
         return True
     # In "a [[genus]] of ducks" the link is only the first word of a description.
     return bool(style.pointer.search(before[-120:])) and not after[:1].isalnum()
@@ -129,6 +140,10 @@ def _head_end(text: str, links: list[Link]) -> int:
 
 def _anchor(text: str, link: Link) -> str:
     return text[link["start"] : link["end"]].lower()
+
+
+def _is_the_word(word: str, text: str, link: Link) -> bool:
+    return word in (_anchor(text, link), _QUALIFIER.sub("", link["target"]).lower())
 
 
 def _is_named(word: str, text: str, link: Link) -> bool:

@@ -79,16 +79,16 @@ def markup_lines(root: Element, marks: Marks) -> list[Line]:
     parts: list[str] = []
     section: str | None = "other"
     number: int | None = None
-    in_heading = in_row = in_prose = False
+    in_heading = in_row = in_prose = is_first = False
     outer: list[tuple[str | None, bool, bool, bool, bool]] = []
 
     def end_line() -> None:
-        nonlocal number
+        nonlocal number, is_first
         text = "".join(parts)
         parts.clear()
         if section and text and not text.isspace() and (text := _without_images(clean(text))):
-            lines.append(Line(section, text, number, in_heading and number is None))
-            number = None
+            lines.append(Line(section, text, number, in_heading and number is None, is_first))
+            number, is_first = None, False
 
     for event, element in etree.iterwalk(root, events=("start", "end")):
         tag = element.tag
@@ -104,6 +104,7 @@ def markup_lines(root: Element, marks: Marks) -> list[Line]:
             section = None if tag in _NEVER_TEXT else marks.sections.get(element, section)
             if section and element in marks.numbers:
                 number = marks.numbers[element]
+            is_first |= bool(marks.sections.get(element))
             in_heading |= is_heading
             in_row |= tag in _ROWS
             text = element.text

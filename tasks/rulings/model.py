@@ -27,6 +27,8 @@ class Line:
     number: int | None = None
     """The margin number that begins here."""
     is_heading: bool = False
+    is_first: bool = False
+    """The first line of a section's element, such as one headnote of several."""
 
 
 @dataclass(frozen=True)

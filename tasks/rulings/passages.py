@@ -57,8 +57,10 @@ def _mark_outline_headings(lines: list[Line]) -> None:
 
 def _continues(group: list[Line], line: Line, language: str) -> bool:
     first, last = group[0], group[-1]
-    if line.section != first.section or line.number is not None or line.is_heading or last.is_heading:
+    if line.section != first.section or line.number is not None or line.is_first:
         return False
+    if line.is_heading or last.is_heading:
+        return line.is_heading and last.is_heading
     if first.number is not None or ENUMERATOR.fullmatch(last.text):
         return True
     # Text from a PDF breaks its lines anywhere, also after the "Abs." of a citation.

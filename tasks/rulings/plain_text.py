@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import dropwhile, takewhile
 
 from sensemill.schemas.facts import language_facts
 from sensemill.tasks.rulings.model import Line
@@ -17,9 +18,10 @@ _BRACKETED_NUMBER = re.compile(r"\[(\d{1,3})\](?: (.*))?")
 _BARE_NUMBER = re.compile(r"(\d{1,3})(?: (.*))?")
 _GLUED_NUMBER = re.compile(
     r"(?:^|(?<=[^\d\s][.:\"“)])|(?<=\d{4}\.)) ?(\d{1,3})"
-    r"(?=[A-ZÄÖÜ][a-zäöü.]|[a-z]{1,2}\)|\d\. [A-ZÄÖÜ]| [A-ZÄÖÜ])"
+    r"(?=[A-ZÄÖÜ][a-zäöü.]|[a-z]{1,2}\)|\d\. [A-ZÄÖÜ]| [A-ZÄÖÜ]|$)"
 )
 _GLUED_LINE = 2000
+_SPARSEST_NUMBERING = 4000
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class _Headings:
     inside_line: re.Pattern[str] | None
     lead_ins: tuple[tuple[str, re.Pattern[str]], ...]
     not_inside: dict[str, list[str]]
+    not_before: dict[str, str]
 
 
 def text_lines(text: str, section: str = "other") -> list[Line]:
@@ -43,7 +46,8 @@ def structure(lines: list[Line], language: str) -> list[Line]:
         lines = [part for line in lines for part in _cut_at_headings(line, headings)]
         _mark_sections([line for line in lines if line.section == "other"], headings)
     if "margin_label" in facts and all(line.number is None for line in lines):
-        return _with_margin_numbers(lines, facts["margin_label"])
+        lines = _with_margin_numbers(lines, facts["margin_label"])
+    _mark_unnamed_reasons(lines)
     return lines
 
 
@@ -57,6 +61,7 @@ def _headings(language: str) -> _Headings:
         inside_line=re.compile(inside, re.VERBOSE) if inside else None,
         lead_ins=tuple((section, re.compile(lead)) for section, lead in facts.get("lead_ins", {}).items()),
         not_inside=facts.get("not_inside", {}),
+        not_before=facts.get("not_before", {}),
     )
 
 
@@ -73,24 +78,43 @@ def _cut_at_headings(line: Line, headings: _Headings) -> Iterator[Line]:
 
 
 def _mark_sections(lines: list[Line], headings: _Headings) -> None:
-    section, has_parts = "heading", False
-    for line in lines:
-        found = None
-        if len(line.text) <= _LONGEST_HEADING:
-            match = headings.whole_line.fullmatch(_DECORATION.sub("", _OUTLINE.sub("", line.text).lower()))
-            # A sentence's last word, alone on its line, is no heading.
-            if match and not (line.text.endswith(",") or (line.text.endswith(".") and " " not in line.text)):
-                found = match.lastgroup
-        if found and section not in headings.not_inside.get(found, ()):
-            section, has_parts, line.is_heading = found, True, True
-        elif len(line.text) > 15:
-            for name, lead_in in headings.lead_ins:
-                if section not in headings.not_inside.get(name, ()) and lead_in.match(line.text):
-                    section, has_parts = name, True
+    openings = [_opening(line.text, headings) for line in lines]
+    last_seen = {name: at for at, (name, _) in enumerate(openings)}
+    section = "heading"
+    for at, (line, (name, is_heading)) in enumerate(zip(lines, openings, strict=True)):
+        if (
+            name
+            and section not in headings.not_inside.get(name, ())
+            and at > last_seen.get(headings.not_before.get(name, ""), -1)
+        ):
+            section, line.is_heading = name, line.is_heading or is_heading
         line.section = section
-    if not has_parts:
+    if section == "heading":
         for line in lines:
             line.section = "other"
+
+
+def _opening(text: str, headings: _Headings) -> tuple[str | None, bool]:
+    """The section that a line would open, and whether the line is a mere heading."""
+    # A sentence's last word, alone on its line, is no heading.
+    is_last_word = text[-1] == "," or (text[-1] == "." and " " not in text and not text.isupper())
+    if len(text) <= _LONGEST_HEADING and not is_last_word:
+        letters = _DECORATION.sub("", _OUTLINE.sub("", text).lower())
+        if match := headings.whole_line.fullmatch(letters):
+            return match.lastgroup, True
+    for name, lead_in in headings.lead_ins:
+        if lead_in.match(text):
+            return name, False
+    return None, False
+
+
+def _mark_unnamed_reasons(lines: list[Line]) -> None:
+    """Where the reasons have no heading, they begin with the first margin number."""
+    if {line.section for line in lines}.isdisjoint(["facts", "reasons"]):
+        rest = list(dropwhile(lambda line: line.number is None, lines))
+        if rest and (section := rest[0].section) in ("heading", "order"):
+            for line in list(takewhile(lambda line: line.section == section, rest)):
+                line.section = "reasons"
 
 
 def _with_margin_numbers(lines: list[Line], label: str) -> list[Line]:
@@ -129,7 +153,8 @@ def _counted_lines(lines: list[Line]) -> dict[int, re.Match[str]]:
             if fits or not match[2]:
                 found[at], last = match, int(match[1])
                 between_sentences += fits
-    return found if len(found) >= 3 and between_sentences >= 0.85 * len(found) else {}
+    expected = max(3, sum(len(line.text) for line in lines) / _SPARSEST_NUMBERING)
+    return found if len(found) >= expected and between_sentences >= 0.85 * len(found) else {}
 
 
 def _cut_at_glued_numbers(lines: list[Line]) -> list[Line]:

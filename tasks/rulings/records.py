@@ -36,6 +36,8 @@ _ROOT = re.compile(
     rb"(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([\w.-]+)", re.DOTALL
 )
 _COMPRESSED_NAME = re.compile(r"\.(?:gz|bz2|xz|zst)$", re.IGNORECASE)
+# An array, or an object that goes on below its first line.
+_ONE_DOCUMENT = re.compile(rb'\[\s*[{\]]|\{\s*\n\s*"|\{[^\n]*(?:\[\s*\n|[{,]\r?\n[ \t"])')
 _ROWS_CHECKED = 50
 
 
@@ -183,12 +185,7 @@ def _ruling_elements(stream: Stream, name: str, tags: list[str]) -> Iterator[Any
 
 
 def _json(start: bytes, stream: Stream, name: str, settings: RulingSettings) -> Iterator[Record]:
-    is_lines = _file_name(name).suffix.lower() in (".jsonl", ".ndjson") or re.search(rb"\}\s*\n\{", start)
-    is_lines = is_lines or not re.match(rb"\[|\{\s*\n|[^\n]*[\[{,]\s*\n\s", start)
-    is_array = re.match(rb"\[\s*[{\]]|\{\s*\n\s*\"", start)
-    records = (
-        _json_lines(stream, name) if is_lines and not is_array else _json_document(stream, name, settings)
-    )
+    records = _json_document(stream, name, settings) if _ONE_DOCUMENT.match(start) else _json_lines(stream, name)
     first = list(islice(records, _ROWS_CHECKED))
     if len(first) == 1 and not first[0].problem:
         with suppress(RecordError):

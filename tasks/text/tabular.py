@@ -82,16 +82,21 @@ def _find_header(lines: list[str], name: str, required: Required, remedy: str) -
 
 
 def _rows(lines: Iterable[str], above: int, separator: str, header: list[str], name: str) -> Iterator[Row]:
-    # The reader swallows this last line only if the file ends inside quotes.
-    end = "\uffff"
-    reader = csv.reader(chain(lines, [end]), delimiter=separator, skipinitialspace=True)
+    taken: list[str] = []
+
+    def remembered() -> Iterator[str]:
+        for text in lines:
+            taken.append(text)
+            yield text
+
+    reader = csv.reader(remembered(), delimiter=separator, skipinitialspace=True)
     line = above + 1
     try:
         for raw in reader:
-            if raw == [end]:
-                return
-            if raw and raw[-1].endswith(end):
-                raise csv.Error("a quote is never closed, or the file is cut off")
+            # A quote that is never closed would swallow the rows below it.
+            if len(taken) > 1 or taken[0].count('"') % 2:
+                list(csv.reader(taken, delimiter=separator, skipinitialspace=True, strict=True))
+            taken.clear()
             cells = [cell.strip() for cell in raw]
             repeats_header = all(column_key(c[:200]) == key for c, key in zip(cells, header, strict=False))
             if any(cells) and not (repeats_header and len(cells) >= len(header)):
@@ -101,6 +106,5 @@ def _rows(lines: Iterable[str], above: int, separator: str, header: list[str], n
                 yield Row(line, named, problem if any(cells[len(header) :]) else None)
             line = above + reader.line_num + 1
     except csv.Error as error:
-        raise InputError(
-            name, f"line {line}: {error}", "Correct that row, or copy the file again."
-        ) from error
+        cause = f"line {line}: a quote is never closed, or the file is cut off ({error})"
+        raise InputError(name, cause, "Correct that row, or copy the file again.") from error

@@ -37,9 +37,10 @@ def strip_embeds(text: str, site: Site) -> str:
             continue
         before = text[done:start]
         done = rest.end()
-        if rest[0] == "]]":
-            # Without a name it is no link, and MediaWiki shows the brackets.
-            kept += before, escape(text[start:done])
+        if rest[0] == "]]" or (namespace == CATEGORY and "[[" in rest[0]):
+            # No link lacks a name, and only an image holds other links. MediaWiki shows these brackets.
+            kept += before, escape(opening[0])
+            done = after
         elif namespace == CATEGORY:
             kept += before.rstrip(), GAP
         elif _is_block(rest[0], before, site) and not _inside_sentence(before, text[done : done + 2]):

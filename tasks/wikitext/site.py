@@ -42,6 +42,10 @@ class Site:
     ) -> "Site":
         return _shared_site(language, tuple(sorted(namespaces.items())), first_letter_case)
 
+    def __hash__(self) -> int:
+        # Looked up for every page, so the namespaces are left to the rare comparison.
+        return hash(self.language)
+
     def __reduce__(self) -> tuple[Any, ...]:
         # Equal sites are one object in each process, so that their tables are built once.
         return _shared_site, (self.language, self.namespaces, self.first_letter_case)

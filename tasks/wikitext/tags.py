@@ -8,9 +8,10 @@ from sensemill.tasks.wikitext.marks import BREAK, GAP, HOLE, escape
 _HIDDEN = "ref|includeonly|indicator|templatestyles|section|categorytree|inputbox|charinsert"
 _BLOCKS = "references|gallery|pre|timeline|imagemap|graph|mapframe|score|templatedata|syntaxhighlight|source"
 _OPAQUE_NAMES = f"{_HIDDEN}|{_BLOCKS}|nowiki|math|chem|ce|hiero|maplink|poem"
+_FOOTNOTE = r"ref(?:>[^<]*+</ref>| [^<>]*+>(?:(?<=/>)|[^<]*+</ref>))"
 _OPAQUE = re.compile(
-    # The first branch takes the usual footnote in one step. Empty groups tell the branches apart.
-    r"<(?:ref(?: [^<>/]*+)?(?:/>|>[^<]*+</ref>)()|!--"
+    # The first branch takes the usual footnotes in one step. Empty groups tell the branches apart.
+    rf"<(?:{_FOOTNOTE}(?:<{_FOOTNOTE})*+()|!--"
     rf"|/?(?:noinclude|onlyinclude)>()|(?ai:({_OPAQUE_NAMES}))(\s[^<>]*+|/)?>)"
 )
 _CLOSING = {name: re.compile(rf"</(?i:{name})\s*+>") for name in _OPAQUE_NAMES.split("|")}

@@ -20,14 +20,14 @@ _ONLY_DATED = re.compile(r"(?:\|\s*+(?:reason\s*+=[^|]*+\|\s*+)?date\s*+=[^|]*+(
 
 
 def expand_templates(text: str, site: Site, title: str, nesting: int = 0) -> str:
-    rules = rules_of(site)
+    find_rule = rules_of(site).find
     kept: list[str] = []
     done = 0
     for start, end in _outermost(text):
         before = text[done:start]
         done = end
         bar = text.find("|", start, end)
-        rule, first = rules.find(text[start + 2 : end - 2 if bar < 0 else bar][:_LONGEST_NAME])
+        rule, first = find_rule(text[start + 2 : end - 2 if bar < 0 else bar][:_LONGEST_NAME])
         alone = text[start - 1 : start] == "\n" == text[end : end + 1]
         if rule is None:
             shown = _unknown(text, start, end, bar)
@@ -53,10 +53,17 @@ def expand_templates(text: str, site: Site, title: str, nesting: int = 0) -> str
 
 def _outermost(text: str) -> Iterator[tuple[int, int]]:
     """The spans of the templates that lie in no other."""
+    # Searching for one character is many times faster than searching for two.
     find, count = text.find, text.count
-    start = find("{{")
+    start = find("{")
     while start >= 0:
         end, depth = start + 2, 1
+        if text[start + 1 : end] != "{":
+            start = find("{", start + 1)
+            continue
+        close = find("}", end)
+        if close > 0 and text[close + 1 : close + 2] == "}" and find("{", end, close) < 0:
+            end, depth = close + 2, 0
         while depth:
             close = find("}}", end)
             if close < 0:
@@ -65,7 +72,7 @@ def _outermost(text: str) -> Iterator[tuple[int, int]]:
             depth += count("{{", end, close) - 1
             end = close + 2
         yield start, end + (text[start + 2] == "{" and text[end : end + 1] == "}")
-        start = find("{{", end)
+        start = find("{", end)
 
 
 def _outermost_of_unbalanced(text: str, start: int) -> list[tuple[int, int]]:

@@ -44,6 +44,8 @@ def test_rows_know_their_line_and_columns_may_have_other_names(tmp_path):
         ("sense_id,title,Title\n", "two columns named title"),
         ("sense_id,title\n1,a,b\n", "line 2: more cells than columns"),
         ('sense_id,title\n1,"a\n2,b\n', "line 2: a quote is never closed"),
+        ('sense_id,title\n1,"a\n2,"b"\n', "line 2: a quote is never closed"),
+        ('sense_id,title\n1,a\n2,"b', "line 3: a quote is never closed"),
         ("sense_id,title\n1,Straße\n".encode("cp1252"), "not UTF-8"),
     ],
 )

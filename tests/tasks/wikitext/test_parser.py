@@ -53,7 +53,7 @@ def test_a_page_gives_its_blocks_with_headings_depths_and_spans():
         ("__NOTOC__\na __init__", ["a __init__"]),
         ("'''!Kung''' und '''''beides'''''", ["!Kung und beides"]),
         ("per l'''amore'' e d''''oro'''\n\nl'''a''", ["per l'amore e d'oro", "l'a"]),
-        ("[[Kategorie:]]", ["[[Kategorie:]]"]),
+        ("[[Datei:]] [[Kategorie:a [[b]]]]", ["[[Datei:]] [[Kategorie:a b]]"]),
         ("a\n[[Kategorie:B|c]]\n[[en:D]]", ["a"]),
         ("Satz.\n[[Datei:A.jpg|mini|Ein [[B]] [http://example.org c]]]\nSatz.", ["Satz.", "Satz."]),
         (r"Es ist <math>\alpha \le \frac{1}{n+1}</math>.", ["Es ist α ≤ 1/(n+1)."]),

@@ -1,0 +1,99 @@
+"""nDCG@10 of `Store.search` beside BM25, on the BGH precedent queries and LegalQuAD.
+
+python -m benchmarks.search_quality [--work FOLDER]
+"""
+
+import argparse
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import sensemill
+from benchmarks.measure import DATA, json_lines
+from sensemill.flows.execute import execute
+from sensemill.schemas.settings import load_settings
+from sensemill.searching import search
+
+SETS = {
+    "bgh": ("rulings/bgh-headnotes.jsonl.xz", "search/bgh-precedent-queries.jsonl.xz"),
+    "legalquad": ("search/legalquad-rulings.jsonl.xz", "search/legalquad-questions.jsonl"),
+}
+DISCOUNTS = 1 / np.log2(np.arange(2, 12))
+
+Record = dict[str, Any]
+
+
+def work_folder(description: str | None) -> Path:
+    parser = argparse.ArgumentParser(description=description)
+    default = Path(tempfile.gettempdir()) / "sensemill-benchmarks"
+    parser.add_argument("--work", type=Path, default=default, help="Where the stores are built and kept.")
+    return parser.parse_args().work
+
+
+def embedded_store(folder: Path, source: Path) -> Any:
+    """Build the store, or bring it up to date."""
+    settings = load_settings(store=str(folder), workers=0, rulings={"sources": [str(source)]})
+    for command in ("rulings", "embed"):
+        execute(command, settings)
+    return sensemill.open(folder)
+
+
+def ndcg(queries: Sequence[Record], answer: Callable[[Record], Sequence[str]]) -> float:
+    """`answer` gives the source's ids of the ten best rulings."""
+    scores = []
+    for query in queries:
+        gains = [found in query["relevant"] for found in answer(query)[:10]]
+        scores.append(DISCOUNTS[: len(gains)] @ gains / DISCOUNTS[: len(query["relevant"])].sum())
+    return float(np.mean(scores))
+
+
+def best_allowed(scores: np.ndarray, rulings: Sequence[Record], dates: np.ndarray, query: Record) -> list[str]:
+    if "before" in query:
+        scores = np.where(dates < np.datetime64(query["before"]), scores, -np.inf)
+    return [rulings[place]["id"] for place in np.argsort(-scores)[:10]]
+
+
+def dates_of(rulings: Sequence[Record]) -> np.ndarray:
+    return np.array([ruling.get("date") for ruling in rulings], "datetime64[D]")
+
+
+def bm25(rulings: Sequence[Record]) -> Callable[[Record], list[str]]:
+    import bm25s
+    import Stemmer
+
+    options = {"stopwords": "de", "stemmer": Stemmer.Stemmer("german"), "show_progress": False}
+    index, dates = bm25s.BM25(), dates_of(rulings)
+    index.index(bm25s.tokenize([ruling["text"] for ruling in rulings], **options), show_progress=False)
+
+    def answer(query: Record) -> list[str]:
+        (words,) = bm25s.tokenize(query["query"], return_ids=False, **options)
+        return best_allowed(index.get_scores(words), rulings, dates, query)
+
+    return answer
+
+
+def ours(store: Any, vectors: bool) -> Callable[[Record], list[str]]:
+    settings = load_settings(search={"vectors": vectors})
+
+    def answer(query: Record) -> list[str]:
+        hits = search(store.snapshot, settings, query["query"], before=query.get("before"))
+        return [hit.ruling_id.rpartition(":")[2] for hit in hits]
+
+    return answer
+
+
+def main() -> None:
+    work = work_folder(__doc__)
+    for name, (corpus, questions) in SETS.items():
+        store, queries = embedded_store(work / f"{name}-store", DATA / corpus), json_lines(DATA / questions)
+        print(f"{name}: {len(queries):,} queries, nDCG@10")
+        print(f"  BM25 (bm25s)          {ndcg(queries, bm25(json_lines(DATA / corpus))):.3f}")
+        print(f"  full text alone       {ndcg(queries, ours(store, vectors=False)):.3f}")
+        print(f"  full text and vectors {ndcg(queries, ours(store, vectors=True)):.3f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,39 @@
+"""The candidate senses of many uses, laid end to end."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Choices(NamedTuple):
+    bounds: np.ndarray
+    """Use `i` has the candidates from `bounds[i]` to `bounds[i + 1]`."""
+    senses: np.ndarray
+    uses: np.ndarray
+
+    @classmethod
+    def of(cls, words: np.ndarray, sense_bounds: np.ndarray) -> "Choices":
+        bounds, senses = ranges(sense_bounds[words], sense_bounds[words + 1])
+        return cls(bounds, senses, np.repeat(np.arange(len(words)), np.diff(bounds)))
+
+    def place(self, use: int) -> slice:
+        return slice(self.bounds[use], self.bounds[use + 1])
+
+    def highest(self, values: np.ndarray) -> np.ndarray:
+        return np.maximum.reduceat(values, self.bounds[:-1])
+
+    def softmax(self, scores: np.ndarray) -> np.ndarray:
+        weights = np.exp(scores - self.highest(scores)[self.uses])
+        return weights / np.add.reduceat(weights, self.bounds[:-1])[self.uses]
+
+    def best(self, values: np.ndarray) -> np.ndarray:
+        """Each use's best sense; among equals the first."""
+        losers = values < self.highest(values)[self.uses]
+        return np.minimum.reduceat(self.senses + (losers * 2**40), self.bounds[:-1])
+
+
+def ranges(starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Lay the ranges end to end. Returns where each begins there, and their numbers."""
+    lengths = stops - starts
+    bounds = np.concatenate([[0], np.cumsum(lengths)])
+    return bounds, np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], lengths)

@@ -1,0 +1,61 @@
+"""Applies a trained network without torch. Each use is computed alone, so no result depends on its batch."""
+
+from collections.abc import Mapping
+from itertools import count, takewhile
+
+import numpy as np
+from numba import njit
+
+from sensemill.tasks.senses.choices import Choices
+from sensemill.tasks.senses.features import Features
+
+
+class Network:
+    """Optional `embeddings`, then `hidden.N` layers (the last row is the bias), then one `outputs` row a sense."""
+
+    def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
+        self.weights = weights
+        self._hidden = [weights[name] for name in takewhile(weights.__contains__, map("hidden.{}".format, count()))]
+
+    def scores(self, inputs: Features | np.ndarray, choices: Choices) -> np.ndarray:
+        """A score for each candidate sense of each use."""
+        states = _combine(self.weights["embeddings"], *inputs) if isinstance(inputs, Features) else inputs
+        for layer in self._hidden:
+            states = _dense(states, layer)
+        return _outputs(states, self.weights["outputs"], choices.bounds, choices.senses)
+
+
+@njit(cache=True, nogil=True)
+def _combine(table: np.ndarray, bounds: np.ndarray, buckets: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    width = table.shape[1]
+    states = np.zeros((len(bounds) - 1, width), np.float32)
+    for use in range(len(states)):
+        for feature in range(bounds[use], bounds[use + 1]):
+            bucket, weight = buckets[feature], weights[feature]
+            for unit in range(width):
+                states[use, unit] += weight * table[bucket, unit]
+    return states
+
+
+@njit(cache=True, nogil=True)
+def _dense(states: np.ndarray, layer: np.ndarray) -> np.ndarray:
+    result = np.empty((len(states), layer.shape[1]), np.float32)
+    for use in range(len(states)):
+        for unit in range(layer.shape[1]):
+            total = layer[-1, unit]
+            for source in range(states.shape[1]):
+                total += states[use, source] * layer[source, unit]
+            result[use, unit] = np.tanh(total)
+    return result
+
+
+@njit(cache=True, nogil=True)
+def _outputs(states: np.ndarray, outputs: np.ndarray, bounds: np.ndarray, senses: np.ndarray) -> np.ndarray:
+    scores = np.empty(len(senses))
+    for use in range(len(states)):
+        for choice in range(bounds[use], bounds[use + 1]):
+            total, sense = np.float32(0), senses[choice]
+            for unit in range(states.shape[1]):
+                total += states[use, unit] * outputs[sense, unit]
+            scores[choice] = total
+    return scores

@@ -1,0 +1,63 @@
+import pytest
+
+from sensemill.tasks.inventory.entries import Line, Style, read_entries
+from sensemill.tasks.wikitext.parser import parse_wikitext
+
+
+def entries(text, word="Bahn", language="de"):
+    lines = [
+        Line(p.text, [link._asdict() for link in p.links], p.depth, p.heading)
+        for p in parse_wikitext(text, language)
+    ]
+    return list(read_entries(word, lines, Style.of(language)))
+
+
+@pytest.mark.parametrize(
+    ("text", "targets"),
+    [
+        ("* [[Eisenbahn]], ein [[Verkehrsmittel]] auf [[Schiene]]n", ["Eisenbahn"]),
+        ("* ''„[[Spur]]“'' im [[Schnee]]", ["Spur"]),
+        ("* die [[Karriere]]", ["Karriere"]),
+        ("* in der [[Physik]] die [[Trajektorie]]", ["Trajektorie"]),
+        ("* Weg eines [[Planet]]en, siehe [[Orbit]]", ["Orbit"]),
+        ("* Stück eines [[Gewebe]]s, [[Bahn (Textil)]]", ["Bahn (Textil)"]),
+        ("* [[Mathematik]]: [[Bahn (Gruppentheorie)]]", ["Bahn (Gruppentheorie)"]),
+        ("* Sport: [[Piste]]", ["Piste"]),
+        ("* [[Piste]]: Teil eines [[Flugplatz]]es", ["Piste"]),
+        ("* Bahn, Ortsteil von [[Neustadt]]", []),
+        ("* Bahn, Lied auf dem Album [[Bahnfahrt]]", []),
+        ("* ein [[Werkzeug]] der Schmiede", []),
+        ("* Nebenfluss der [[Oder]]", []),
+        ("* Streifen einer Tapete (siehe auch [[Tapetenbahn]])", []),
+        ("* [[Polen]]:\n** [[Banie]]\n* in [[Bayern]]\n** [[Bahn (Ort)]]", ["Banie", "Bahn (Ort)"]),
+        ("* [[Polen]]\n** [[Bahn (Pommern)]]", ["Bahn (Pommern)"]),
+        ("* [[Eisenbahn]]\n** [[Straßenbahn]]", ["Eisenbahn", "Straßenbahn"]),
+        ("* [[Spur]]\n== Siehe auch ==\n* [[Bahnhof]]\n== Orte ==\n* [[Banie]]", ["Spur", "Banie"]),
+        ("* [[Spur]]\n'''Siehe auch:'''\n* [[Bahnhof]]\n* [[Bahner]]", ["Spur"]),
+        ("* [[Spur]]\n;Siehe auch\n* [[Bahnhof]]", ["Spur"]),
+        ("* Siehe auch: [[Bahnhof]]\n* [[Spur]]", ["Spur"]),
+        ("* siehe auch:\n** [[Bahnhof]]\n* [[Spur]]", ["Spur"]),
+        ("'''Bahn''' (von [[Mittelhochdeutsch|mhd.]] ban) steht für:\n* [[Spur]]", ["Spur"]),
+        ("'''Bahn''' steht für [[Eisenbahn]].", ["Eisenbahn"]),
+    ],
+)
+def test_which_link_is_the_sense(text, targets):
+    assert [entry.target for entry in entries(text)] == targets
+
+
+@pytest.mark.parametrize(
+    ("text", "gloss"),
+    [
+        ("* [[Eisenbahn]], ein [[Verkehrsmittel]]", "ein Verkehrsmittel"),
+        ("* [[Eisenbahn]] – Verkehrsmittel", "Verkehrsmittel"),
+        ("* Weg eines Planeten, siehe [[Orbit]]", "Weg eines Planeten"),
+        ("* in der Physik die [[Trajektorie]]", "in der Physik die Trajektorie"),
+    ],
+)
+def test_the_gloss_is_the_entrys_description(text, gloss):
+    assert [entry.gloss for entry in entries(text)] == [gloss]
+
+
+def test_a_language_without_facts():
+    text = "* la sigla de [[Red Nacional]], una [[empresa]]\n* el [[radón]]\n== See also ==\n* [[RNA]]"
+    assert [entry.target for entry in entries(text, "RN", "es")] == ["Red Nacional", "Radón"]
