@@ -72,7 +72,7 @@ class _Attempt:
     def __init__(self, uri: str) -> None:
         self.uri = uri
         newest = newest_version(uri)
-        self.version = newest.version if newest else 0
+        self.version = 0 if newest is None else newest.version
 
     def apply(self, table: Table, change: Change) -> LanceDataset:
         added = [_metadata(fragment) for fragment in change.added]
@@ -128,7 +128,7 @@ class _Attempt:
         try:
             version = step()
         except (OSError, RuntimeError, ValueError) as error:
-            if (newest := newest_version(self.uri)) and newest.version != self.version:
+            if (newest := newest_version(self.uri)) is not None and newest.version != self.version:
                 raise _InterleavedError from error
             raise
         if version not in (self.version, self.version + 1):
