@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from sensemill.infra.store.snapshot import sql_in, sql_text
 from sensemill.schemas.errors import SensemillError
 from sensemill.schemas.tables.rulings import SECTIONS
-from sensemill.tasks.search.query import clean_query, law_spellings, read_citations
+from sensemill.tasks.search.query import clean_query, read_citations
+from sensemill.tasks.search.shorthand import law_spellings
 from sensemill.tasks.search.terms import law_term, squeeze
 
 Day = str | datetime.date | None

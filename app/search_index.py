@@ -3,7 +3,7 @@
 import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -52,7 +52,6 @@ def index_of(snapshot: Snapshot) -> "SearchIndex":
 class SearchIndex:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        self._frequencies = lru_cache(maxsize=24)(lambda year: Frequencies.until(self._term_counts, year))
 
     @cached_property
     def languages(self) -> list[str]:
@@ -76,15 +75,12 @@ class SearchIndex:
         return open_encoder(release_encoder(self.snapshot)) if self.snapshot.rows(EMBEDDINGS) else None
 
     @cached_property
-    def _term_counts(self) -> pa.Table:
-        return self.snapshot.table(TERM_COUNTS).combine_chunks()
+    def frequencies(self) -> Frequencies:
+        return Frequencies.read(self.snapshot.table(TERM_COUNTS))
 
-    def frequencies(self, filters: Filters) -> Frequencies:
-        return self._frequencies(filters.before and filters.before.year)
-
-    def parse(self, typed: str, filters: Filters) -> Query:
+    def parse(self, typed: str) -> Query:
         """Read the query in that language of the release in which most of it is known."""
-        known = self.frequencies(filters)
+        known = self.frequencies
 
         def familiarity(query: Query) -> float:
             unknown = np.count_nonzero(known.of(hash_terms(query.words)) == 0)
@@ -105,7 +101,7 @@ class SearchIndex:
         clauses: list[tuple[Occur, Any]] = [
             (Occur.MUST, PhraseQuery(" ".join(phrase), "terms")) for phrase in query.phrases
         ]
-        if keys := self._keys(query, filters):
+        if keys := self._keys(query):
             clauses.append((Occur.SHOULD, MatchQuery(" ".join(keys), "terms")))
         if not clauses:
             return [], False
@@ -154,12 +150,12 @@ class SearchIndex:
     def vectors(self, ruling_ids: Sequence[str]) -> pa.Table:
         return self.snapshot.table(EMBEDDINGS, ["passage_id", "vector"], sql_in("ruling_id", ruling_ids))
 
-    def _keys(self, query: Query, filters: Filters) -> list[str]:
+    def _keys(self, query: Query) -> list[str]:
         terms = list(dict.fromkeys([*query.citations, *query.stems, *query.parts]))
         ends = [end for end in stem_ends(terms) if end not in terms]
-        counts = self.frequencies(filters).of(np.concatenate([hash_terms(terms), hash_gram(ends)]))
+        counts = self.frequencies.of(np.concatenate([hash_terms(terms), hash_gram(ends)]))
         rarest = np.argsort(counts, kind="stable")
-        # A term that no counted ruling has costs nothing, and may be in one of the year of `before`.
+        # A term that is too rare to be counted costs next to nothing.
         unseen = min(int(np.count_nonzero(counts == 0)), 10 * MOST_KEYS)
         keys = [*terms, *ends]
         return [keys[place] for place in rarest[: MOST_KEYS + unseen]]

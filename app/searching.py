@@ -68,7 +68,7 @@ def search(
         return Results()
     if not snapshot.rows(SEARCH_TEXT):
         raise SensemillError("This release has no search index. Build it: sensemill rulings.")
-    parsed = index.parse(query, filters)
+    parsed = index.parse(query)
     sense_filter = SenseFilter(
         snapshot, settings, [senses] if isinstance(senses, str) else senses, parsed.text
     )
@@ -115,7 +115,7 @@ def _ranked_rounds(index: SearchIndex, settings: Settings, query: Query, filters
         if encoder and vector is not None:
             passages = index.vectors(rows["ruling_id"].unique().to_pylist())
             meaning = Meaning(vector, passages, encoder.facts.chance_cosine)
-        ranking = rank(query, rows, index.frequencies(filters), meaning, named)
+        ranking = rank(query, rows, index.frequencies, meaning, named)
         found = [ranked for ranked in ranking if ranked.ruling_id not in listed]
         if found:
             excess = max(found[0].score - lowest, 0)

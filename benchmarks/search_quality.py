@@ -14,6 +14,7 @@ import numpy as np
 import sensemill
 from benchmarks.measure import DATA, json_lines
 from sensemill.flows.execute import execute
+from sensemill.flows.stages import COMMANDS
 from sensemill.schemas.settings import load_settings
 from sensemill.searching import search
 
@@ -28,16 +29,15 @@ Record = dict[str, Any]
 
 def work_folder(description: str | None) -> Path:
     parser = argparse.ArgumentParser(description=description)
-    default = Path(tempfile.gettempdir()) / "sensemill-benchmarks"
-    parser.add_argument("--work", type=Path, default=default, help="Where the stores are built and kept.")
-    return parser.parse_args().work
+    parser.add_argument("--work", type=Path, help="Keep the stores here, and use those that are there.")
+    return parser.parse_args().work or Path(tempfile.mkdtemp(prefix="sensemill-benchmarks-"))
 
 
 def embedded_store(folder: Path, source: Path) -> Any:
-    """Build the store, or bring it up to date."""
-    settings = load_settings(store=str(folder), workers=0, rulings={"sources": [str(source)]})
-    for command in ("rulings", "embed"):
-        execute(command, settings)
+    """Build the store, unless the folder holds it already."""
+    if not folder.exists() or not sensemill.open(folder).manifest.encoder:
+        settings = load_settings(store=str(folder), workers=0, rulings={"sources": [str(source)]})
+        execute("run", settings, stages=[*COMMANDS["rulings"], "embed"])
     return sensemill.open(folder)
 
 
@@ -50,7 +50,9 @@ def ndcg(queries: Sequence[Record], answer: Callable[[Record], Sequence[str]]) -
     return float(np.mean(scores))
 
 
-def best_allowed(scores: np.ndarray, rulings: Sequence[Record], dates: np.ndarray, query: Record) -> list[str]:
+def best_allowed(
+    scores: np.ndarray, rulings: Sequence[Record], dates: np.ndarray, query: Record
+) -> list[str]:
     if "before" in query:
         scores = np.where(dates < np.datetime64(query["before"]), scores, -np.inf)
     return [rulings[place]["id"] for place in np.argsort(-scores)[:10]]

@@ -44,10 +44,9 @@ SEARCH_TEXT = Table(
 
 TERM_COUNTS = Table(
     "term_counts",
-    "How many rulings of each year use a term, so that a search up to a date can ignore later ones.",
+    "How many rulings of a sample use each term that several of them use.",
     (
         Column("term", pa.uint32(), "A hash of the term; rows are sorted by it. 0 counts the rulings"),
-        Column("year", pa.int16(), "The year of the decision; 9999 if it is unknown"),
         Column("rulings", pa.int32(), "The rulings that use the term"),
     ),
     internal=True,

@@ -31,7 +31,7 @@ def is_plain_bert(model: Any) -> bool:
 def bert_graph(model: Any) -> onnx.ModelProto:
     """The graph from `ids`, of shape (1, tokens), to `vector`."""
     network, pools_first = model[0].auto_model, model[1].pooling_mode == "cls"
-    graph = _Graph()
+    graph = Graph()
     states = graph.embed(network.embeddings)
     for layer in network.encoder.layer:
         asking = graph.first_token(states) if pools_first and layer is network.encoder.layer[-1] else states
@@ -46,7 +46,7 @@ def bert_graph(model: Any) -> onnx.ModelProto:
     )
 
 
-class _Graph:
+class Graph:
     def __init__(self) -> None:
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []

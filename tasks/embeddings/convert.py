@@ -100,14 +100,16 @@ def _write_graph(model: Any, probes: list[np.ndarray], expected: np.ndarray, tar
     full.mkdir()
     small.mkdir()
     try:
-        _save(bert_graph(model) if is_plain_bert(model) else _traced_graph(model, probes[-1], full), full)
-        peaks = _channel_peaks(full, probes[::2])
+        save_graph(
+            bert_graph(model) if is_plain_bert(model) else _traced_graph(model, probes[-1], full), full
+        )
+        peaks = channel_peaks(full, probes[::2])
     except Exception:  # Tracing fails in as many ways as there are architectures; torch runs those.
         candidates = []
     else:
         graph = onnx.load(full / GRAPH)
         quantize(graph, peaks)
-        _save(graph, small)
+        save_graph(graph, small)
         candidates = [small, full]
     # The probes that did not calibrate the graph judge it.
     faithful = (
@@ -150,14 +152,14 @@ def _traced_graph(model: Any, ids: np.ndarray, folder: Path) -> Any:
     return onnx.load(folder / "traced.onnx")
 
 
-def _save(graph: Any, folder: Path) -> None:
+def save_graph(graph: Any, folder: Path) -> None:
     import onnx
 
     # Weights in a file of their own are mapped, not read: the word table costs no time to load.
     onnx.save(graph, folder / GRAPH, save_as_external_data=True, location=f"{GRAPH}.weights")
 
 
-def _channel_peaks(folder: Path, probes: list[np.ndarray]) -> dict[str, np.ndarray]:
+def channel_peaks(folder: Path, probes: list[np.ndarray]) -> dict[str, np.ndarray]:
     import onnx
 
     from sensemill.tasks.embeddings.quantize import weight_products

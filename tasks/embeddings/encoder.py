@@ -28,7 +28,7 @@ class Encoder:
         folder = converted_folder(model)
         self.facts = read_facts(folder)
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        self._device = _best_device() if device == "auto" else device
+        self._device = best_device() if device == "auto" else device
         is_fast = not exact and self._device == "cpu" and (folder / GRAPH).exists()
         self._session = open_session(folder / GRAPH) if is_fast else None
         self._model = None if is_fast else load_exact(model.folder, self._device)
@@ -88,7 +88,7 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
 
 
-def _best_device() -> str:
+def best_device() -> str:
     # Importing torch takes seconds, so it is asked only where a driver is installed.
     if shutil.which("nvidia-smi") or shutil.which("rocm-smi"):
         import torch

@@ -18,7 +18,6 @@ PART_WEIGHT = 0.3
 """What the parts of a query's compound add to it."""
 LEAST_SHARED = 0.7
 """The share of a query word's pieces that a word must have to count as that word."""
-FEW_RULINGS = 200
 
 
 class Match:
@@ -41,14 +40,8 @@ class Match:
         self._grams, hashes = gram_matrix(self._vocabulary)
         self._in_rulings = tally(self._token_rulings, self._tokens, (self._ruling_count, len(self._places)))
 
-        counts, total = known.of(hashes), known.rulings
-        if total < FEW_RULINGS:
-            # A search up to an early date: the candidates are most of what there is to count.
-            counts, total = (
-                counts + (self._in_rulings @ self._grams).sign().sum(axis=0),
-                total + self._ruling_count,
-            )
-        self._gram_rarity = np.log(1 + (total - counts + 0.5).clip(0.5) / (counts + 0.5)).astype(np.float32)
+        counts = np.maximum(known.of(hashes), 1)
+        self._gram_rarity = np.log(1 + (known.rulings - counts + 0.5) / (counts + 0.5)).astype(np.float32)
         self._term_rarity = self._gram_rarity[np.searchsorted(hashes, hash_terms(self._vocabulary))]
 
     def word_scores(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

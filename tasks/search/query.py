@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cache
 
 from sensemill.schemas.errors import SensemillError
 from sensemill.schemas.facts import language_facts, languages_with
 from sensemill.tasks.citations.citation import Citation
+from sensemill.tasks.search.shorthand import spell_out
 from sensemill.tasks.search.terms import (
     CITED_CASE,
     OWN_NAME,
@@ -24,8 +24,10 @@ _SHORT_SENTENCE = 40
 _SHORT_QUERY = 12
 """In words. Quotation marks in a longer query are taken for part of a pasted text."""
 _PHRASE = re.compile(r'["„“»«]([^"„“”»«]+)["“”«»]')
-_DOCKET_SHAPE = re.compile(r"(?:\w{1,4} |\(\w{1,6}\) ){0,4}[\w-]{0,5}\d/\d\d[\d/]*(?: \w{1,3})?")
-_WORD_AFTER_PLACE = re.compile(r"(?:(?<=\d )|(?<=\d[a-z] ))[^\W\d_]{2,12}\b")
+_DOCKET_SHAPE = re.compile(
+    r"(?:\w{1,4} |\(\w{1,6}\) ){0,4}[\w-]{0,5}\d/\d\d[\d/]*(?: \w{1,3})?|\d{1,2} [A-Z]{1,3} \d+\.\d\d"
+)
+_SPACED_SLASH = re.compile(r"(?<=\d) ?/ ?(?=\d)")
 
 
 @dataclass(frozen=True)
@@ -60,14 +62,16 @@ def clean_query(typed: str) -> str:
 
 
 def parse_query(typed: str, language: str) -> Query:
-    text = clean_query(typed)
+    text = _SPACED_SLASH.sub("/", clean_query(typed))
     analyser = analyser_of(language)
     label = language_facts(language, "search.toml").get("docket_label", "")
     bare = re.sub(rf"(?i)^(?:{label})(?![^\W\d])[.:]* ?", "", text.strip('"„“”')) if label else text
     text, found = read_citations(text, language)
     citations, outside = [], text
     for citation in found:
-        if terms := [term for target in citation.targets for term in citation_terms(target._asdict())]:
+        # A law without a section is searched as a word, which also finds the rulings that cite its sections.
+        targets = [target for target in citation.targets if target.section or not target.law]
+        if terms := [term for target in targets for term in citation_terms(target._asdict())]:
             citations += terms
             outside = (
                 outside[: citation.start] + " " * (citation.end - citation.start) + outside[citation.end :]
@@ -102,27 +106,8 @@ def read_citations(text: str, language: str) -> tuple[str, list[Citation]]:
         return text, []
     from sensemill.tasks.citations.finder import find_citations
 
-    spelled = text
-    for rule in language_facts(language, "search.toml").get("shorthand", []):
-        if typed := re.fullmatch(rule["typed"], _spell_laws(spelled, language)):
-            spelled = typed.expand(rule["means"])
-    if len(text.split()) <= _SHORT_QUERY and (spelled := _spell_laws(spelled, language)) != text:
-        found = find_citations(spelled, language)
-        if any(target.law for citation in found for target in citation.targets):
-            return spelled, found
-    return text, find_citations(text, language)
-
-
-def _spell_laws(text: str, language: str) -> str:
-    laws = law_spellings(language)
-    return _WORD_AFTER_PLACE.sub(lambda word: laws.get(word[0].casefold(), word[0]), text)
-
-
-@cache
-def law_spellings(language: str) -> dict[str, str]:
-    """The abbreviation of each known law, by its names in lower case."""
-    laws = language_facts(language, "laws.toml")
-    return {name.casefold(): law for law, names in laws.items() for name in (*names, law)}
+    spelled = spell_out(text, language) if len(text.split()) <= _SHORT_QUERY else text
+    return spelled, find_citations(spelled, language)
 
 
 def _sentences(text: str, language: str) -> list[list[str]]:
