@@ -49,8 +49,10 @@ class ContextSettings(Section):
     """A model's name or folder. By default the store's, or at first the usual one for the language."""
     method: Literal["prototypes", "fastbert"] = "prototypes"
     """Compare the word's vector with each sense's prototype, or, as the thesis, classify the sentence's."""
-    window: int = Field(16, ge=1, le=60)
-    """The words that are read on each side, with `prototypes`."""
+    window: int = Field(80, ge=10, le=300)
+    """The characters that are read on each side of a word, at least."""
+    depth: float = Field(1.0, gt=0, le=1)
+    """The share of the transformer's layers that is run. The last four of them are averaged."""
     examples_per_sense: PositiveInt = 40
     """The most examples that a sense is learned from."""
     gloss_weight: PositiveFloat = 12.0
@@ -78,8 +80,6 @@ class SenseSettings(Section):
     """How far Wikipedia's sense frequencies are trusted: the power to which the counts are raised."""
     adaptation_rulings: NonNegativeInt = 500
     """The rulings from which `train` estimates the courts' sense frequencies. 0 keeps Wikipedia's."""
-    adapt_again: bool = False
-    """Train again if the rulings that would be sampled are no longer those that the model was adapted on."""
     accept_worse: bool = False
     """Let a retrained model replace the store's even if it is clearly worse."""
     seed: NonNegativeInt = 0

@@ -43,13 +43,18 @@ class Featurizer:
             low, high = self._sentences(texts, tokens, uses)
         else:
             low, high = tokens.bounds[uses.text], tokens.bounds[uses.text + 1]
-        low, high = np.maximum(low, uses.first - settings.window), np.minimum(high, uses.stop + settings.window)
+        low, high = (
+            np.maximum(low, uses.first - settings.window),
+            np.minimum(high, uses.stop + settings.window),
+        )
         words = tokens.lower
         if self.lemmas is not None:
             lemmas = look_up_all(self.lemmas, words)
             words = np.where(lemmas, lemmas, words)
         classes = self._classes(tokens) if settings.part_of_speech else words[:0]
-        nearness = np.arange(1, settings.window + 1, dtype=np.float32) ** -(_DISTANCE_DECAY * settings.weighted)
+        nearness = np.arange(1, settings.window + 1, dtype=np.float32) ** -(
+            _DISTANCE_DECAY * settings.weighted
+        )
         options = settings.ngrams, settings.weighted, settings.combiner == "sqrt", np.uint64(self.buckets - 1)
         return Features(*_features(words, tokens.prefix, classes, uses, low, high, nearness, *options))
 
@@ -89,7 +94,11 @@ def _features(
     mask: np.uint64,
 ) -> tuple:
     most = (high - low).sum() * (ngrams + 1) + len(low) * (2 + 2 * _CLASS_REACH)
-    bounds, buckets, weights = np.zeros(len(low) + 1, np.int64), np.empty(most, np.uint32), np.empty(most, np.float32)
+    bounds, buckets, weights = (
+        np.zeros(len(low) + 1, np.int64),
+        np.empty(most, np.uint32),
+        np.empty(most, np.float32),
+    )
     count = 0
     for use in range(len(low)):
         first, stop = uses.first[use], uses.stop[use]
@@ -106,7 +115,10 @@ def _features(
                 buckets[count], weights[count] = slot(joined(key, np.uint64(offset + 8)), mask), weight
                 count += 1
             if len(classes) and 0 < abs(offset) <= _CLASS_REACH:
-                buckets[count], weights[count] = slot(joined(classes[at], np.uint64(offset + 8)), mask), weight
+                buckets[count], weights[count] = (
+                    slot(joined(classes[at], np.uint64(offset + 8)), mask),
+                    weight,
+                )
                 count += 1
             for following in range(at + 1, min(at + ngrams, high[use])):
                 key = joined(key, words[following])

@@ -132,7 +132,9 @@ class Learner:
             total = squares[numbers] + values.grad.square().mean(1)
             squares[numbers] = total
             rate = self.plan.learning_rate * (0.1 if name.startswith("hidden") else 1)
-            self.state[name].index_copy_(0, numbers, values.detach() - values.grad * (rate / (total + 1e-6).sqrt())[:, None])
+            self.state[name].index_copy_(
+                0, numbers, values.detach() - values.grad * (rate / (total + 1e-6).sqrt())[:, None]
+            )
 
     def _dropped(self, states: torch.Tensor) -> torch.Tensor:
         if not self.plan.dropout:

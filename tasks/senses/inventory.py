@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from sensemill.tasks.senses.choices import Choices
 
-COLUMNS = ["word", "sense_id", "title", "gloss", "is_name"]
+COLUMNS = ["word", "sense_id", "title", "gloss", "definition", "is_name"]
 
 
 class Inventory:
@@ -48,6 +48,10 @@ class Inventory:
     def numbers(self, sense_ids: pa.Array | pa.ChunkedArray) -> np.ndarray:
         """Each sense's number; -1 for one that is not listed."""
         return np.array([self._numbers.get(sense_id, -1) for sense_id in sense_ids.to_pylist()], np.int64)
+
+    @cached_property
+    def word_numbers(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.words)}
 
     def senses_of(self, word: int) -> range:
         return range(self.bounds[word], self.bounds[word + 1])

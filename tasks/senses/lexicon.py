@@ -34,7 +34,12 @@ def lexicon_entries(words: Sequence[str], is_name: Sequence[bool], language: str
     tokens = tokenize(list(entries))
     values = np.array(list(entries.values()), np.uint64)
     lengths = np.diff(tokens.bounds)
-    keyed = dict(zip(*(a.tolist() for a in (tokens.cased[tokens.bounds[:-1][lengths == 1]], values[lengths == 1])), strict=True))
+    keyed = dict(
+        zip(
+            *(a.tolist() for a in (tokens.cased[tokens.bounds[:-1][lengths == 1]], values[lengths == 1])),
+            strict=True,
+        )
+    )
     for phrase in np.flatnonzero(lengths > 1):
         key, *rest = tokens.cased[tokens.bounds[phrase] : tokens.bounds[phrase + 1]]
         for following in rest:
@@ -55,7 +60,9 @@ def lemma_entries(language: str) -> np.ndarray:
 def _claims(words: Sequence[str], is_name: Sequence[bool], language: str) -> Iterator[tuple[int, str]]:
     """Spellings with their word, best claim first: a noun itself, then its forms, and only then a name."""
     for names in (False, True):
-        group = [(n, word) for n, word in enumerate(words) if is_name[n] == names and _TWO_LETTERS.search(word)]
+        group = [
+            (n, word) for n, word in enumerate(words) if is_name[n] == names and _TWO_LETTERS.search(word)
+        ]
         yield from group
         for number, word in group:
             for form in sorted(inflected_forms(word, language)):

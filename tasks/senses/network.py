@@ -15,7 +15,9 @@ class Network:
 
     def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
         self.weights = weights
-        self._hidden = [weights[name] for name in takewhile(weights.__contains__, map("hidden.{}".format, count()))]
+        self._hidden = [
+            weights[name] for name in takewhile(weights.__contains__, map("hidden.{}".format, count()))
+        ]
 
     def scores(self, inputs: Features | np.ndarray, choices: Choices) -> np.ndarray:
         """A score for each candidate sense of each use."""
