@@ -6,7 +6,7 @@ import sys
 import typer
 
 from sensemill.commands import analyses, citations, embeddings, pipeline, releases, search, senses, web, wiki
-from sensemill.schemas.errors import SensemillError
+from sensemill.schemas.errors import SensemillError, one_line
 
 cli = typer.Typer(
     help="Turn Wikipedia and court rulings into versioned, sense-annotated datasets.",
@@ -34,13 +34,7 @@ def main() -> None:
     except (SensemillError, OSError) as error:
         if os.environ.get("SENSEMILL_TRACEBACK"):
             raise
-        typer.echo(f"Error: {' '.join(_message(error).split())}", err=True)
+        typer.echo(f"Error: {one_line(error)}", err=True)
         sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(130)
-
-
-def _message(error: Exception) -> str:
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}. Check the path and run again."
-    return str(error)

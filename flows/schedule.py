@@ -2,17 +2,21 @@
 
 import os
 from collections.abc import Callable
+from datetime import UTC, datetime
 from typing import Any
 
 from sensemill.flows.sources import check_sources
 from sensemill.infra.prefect_server import prefect_api
 from sensemill.infra.store.location import Location
-from sensemill.schemas.errors import InputError
+from sensemill.schemas.errors import InputError, SensemillError
 from sensemill.schemas.settings import load_settings, settings_file
 
 
 def serve_schedules(overrides: dict[str, Any], port: int, announce: Callable[[str], None]) -> None:
-    """Run until interrupted. Each run reads `sensemill.toml` anew, in a process of its own."""
+    """Run until interrupted, and then fail if a schedule's last run did.
+
+    Each run reads `sensemill.toml` anew, in a process of its own.
+    """
     settings = load_settings(**overrides)
     if not settings.schedules:
         remedy = 'Add [[schedules]] with name = "nightly" and cron = "0 3 * * *".'
@@ -28,13 +32,13 @@ def serve_schedules(overrides: dict[str, Any], port: int, announce: Callable[[st
     from prefect.schedules import Cron
     from prefect.types.entrypoint import EntrypointType
 
-    from sensemill.flows.build import build
+    from sensemill.flows.build import scheduled
 
     deployments = []
     for schedule in settings.schedules:
         try:
             deployments.append(
-                build.to_deployment(
+                scheduled.to_deployment(
                     schedule.name,
                     schedule=Cron(schedule.cron, timezone=schedule.timezone),
                     parameters={"command": schedule.command, "overrides": overrides},
@@ -48,5 +52,25 @@ def serve_schedules(overrides: dict[str, Any], port: int, announce: Callable[[st
         for schedule in settings.schedules:
             announce(f"{schedule.name}: `{schedule.command}` at {schedule.cron} ({schedule.timezone})")
         announce(f"Runs are listed at {url.removesuffix('/api')}. Stop with Ctrl-C.")
+        started = datetime.now(UTC)
         # One run at a time: the limit lives in this process, so a dead run cannot keep a slot.
         serve(*deployments, limit=1, print_starting_message=False)  # type: ignore[arg-type]
+        for schedule in settings.schedules:
+            if cause := _last_failure(schedule.name, started):
+                raise SensemillError(f"The last run of {schedule.name} failed. {cause}")
+
+
+def _last_failure(deployment: str, since: datetime) -> str | None:
+    from prefect import get_client
+    from prefect.client.schemas.filters import DeploymentFilter, FlowRunFilter
+    from prefect.client.schemas.sorting import FlowRunSort
+
+    ended = {"start_time": {"after_": since}, "state": {"type": {"any_": ["COMPLETED", "FAILED"]}}}
+    with get_client(sync_client=True) as client:
+        runs = client.read_flow_runs(
+            deployment_filter=DeploymentFilter.model_validate({"name": {"any_": [deployment]}}),
+            flow_run_filter=FlowRunFilter.model_validate(ended),
+            sort=FlowRunSort.START_TIME_DESC,
+            limit=1,
+        )
+    return next((run.state.message for run in runs if run.state and run.state.is_failed()), None)

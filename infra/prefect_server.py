@@ -19,18 +19,22 @@ _NO_TELEMETRY = {
     "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
     "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
 }
+# The summary and the one-line error are the output; Prefect's log stays in Prefect.
+_LOGGING = {
+    "PREFECT_LOGGING_EXTRA_LOGGERS": "sensemill",
+    "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "CRITICAL",
+}
 
 
 def prepare_environment() -> None:
     """Prefect reads these once, on import."""
-    for name, value in {**_NO_TELEMETRY, "PREFECT_LOGGING_EXTRA_LOGGERS": "sensemill"}.items():
+    for name, value in (_NO_TELEMETRY | _LOGGING).items():
         os.environ.setdefault(name, value)
 
 
 @contextmanager
 def prefect_api(*, scheduling: bool = False, port: int = 0) -> Iterator[str]:
     """Use the configured Prefect server, or start one. With `scheduling` it fires runs and has a UI."""
-    prepare_environment()
     from prefect.settings import PREFECT_API_URL, get_current_settings, temporary_settings
 
     if configured := get_current_settings().api.url:

@@ -25,3 +25,9 @@ class StoreError(SensemillError):
 
 class RecordError(Exception):
     """Costs one page or ruling, which goes to `rejects` with this message as its reason."""
+
+
+def one_line(error: BaseException) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}. Check the path and run again."
+    return " ".join(str(error).split())

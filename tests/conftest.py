@@ -4,6 +4,7 @@ import json
 import os
 
 import pytest
+from filelock import FileLock
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -17,6 +18,19 @@ def _isolated_settings(tmp_path_factory):
         patch.setenv("SENSEMILL_CONFIG", str(home / "sensemill.toml"))
         patch.setenv("PREFECT_HOME", str(home / "prefect"))
         yield
+
+
+@pytest.fixture(scope="session")
+def sample_store(tmp_path_factory, _isolated_settings):
+    """The whole `run` on the bundled sample, built once for all workers. Copy it before writing to it."""
+    from tests.stores import SAMPLE_SOURCES, build_store
+
+    folder = tmp_path_factory.getbasetemp()
+    path = (folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder) / "sample-store"
+    with FileLock(path.with_suffix(".lock")):
+        if not (path / "releases").exists():
+            build_store(path, "run", **SAMPLE_SOURCES)
+    return path
 
 
 @pytest.fixture

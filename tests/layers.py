@@ -11,7 +11,9 @@ VECTORS = EMBEDDINGS.part("lengths", vector=pa.list_(pa.float32(), 1))
 
 def text_lengths(batch):
     lengths = pc.utf8_length(batch.passages["text"]).cast(pa.float32()).combine_chunks()
-    rows = batch.passages.append_column("court", pa.nulls(len(lengths))).append_column("date", pa.nulls(len(lengths)))
+    rows = batch.passages.append_column("court", pa.nulls(len(lengths))).append_column(
+        "date", pa.nulls(len(lengths))
+    )
     rows = rows.append_column("encoder", pa.repeat("lengths", rows.num_rows))
     return {VECTORS: rows.append_column("vector", pa.FixedSizeListArray.from_arrays(lengths, 1))}
 

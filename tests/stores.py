@@ -7,6 +7,12 @@ from sensemill.flows.execute import execute
 from sensemill.schemas.settings import load_settings
 from sensemill.schemas.tables import PUBLIC_TABLES
 
+SAMPLE = Path(sensemill.__file__).parent / "sample"
+SAMPLE_SOURCES = {
+    "wiki": {"sources": [str(SAMPLE / "wiki.xml")]},
+    "rulings": {"sources": [str(SAMPLE / "rulings")]},
+}
+
 
 def build_store(path, command, *, stages=None, dry=False, **overrides):
     """Run a command, or just some `stages` (names or functions), in this process."""

@@ -55,13 +55,13 @@ def run_flow(command: str, dry_run: bool, overrides: dict[str, Any]) -> "Summary
     from sensemill.schemas.settings import load_settings
 
     settings = load_settings(**overrides)
-    check_sources(command, settings)
+    # A typo need not wait for Prefect to start, but a server of the user's own should see every failure.
+    if dry_run or "PREFECT_API_URL" not in os.environ:
+        check_sources(command, settings)
     if dry_run:
         from sensemill.flows.execute import execute
 
         return execute(command, settings, dry=True)
-    # The summary and the one-line error are the output; Prefect's log stays in Prefect.
-    os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
     with prefect_api():
         from sensemill.flows.build import build as flow
 

@@ -71,7 +71,9 @@ def main(settings, stages=None, kill=None, kill_after_stage=None, interrupt=None
     lengths = length_stage(partial(lengths_after, *interrupt) if interrupt else text_lengths)
     stages = stages and [lengths if stage == "lengths" else stage for stage in stages]
     try:
-        summary = execute.execute("run", load_settings(**{"workers": 0, **settings}), stages=stages, runner=runner)
+        summary = execute.execute(
+            "run", load_settings(**{"workers": 0, **settings}), stages=stages, runner=runner
+        )
     except SensemillError as error:
         sys.exit(str(error))
     print(json.dumps(summary.as_json()))

@@ -21,7 +21,12 @@ STAGES = ["rulings", "lengths"]
 
 def driver(store, source, stages=STAGES, workers=0, **options):
     settings = {"store": str(store), "workers": workers, "rulings": {"sources": [source]}}
-    return sys.executable, "-m", "tests.faults.driver", json.dumps({"settings": settings, "stages": stages, **options})
+    return (
+        sys.executable,
+        "-m",
+        "tests.faults.driver",
+        json.dumps({"settings": settings, "stages": stages, **options}),
+    )
 
 
 def refresh(store, source):
@@ -74,7 +79,10 @@ def test_a_dead_worker(store_path, write_rulings, tmp_path, assert_equals_clean_
 
 def test_two_runs_at_once(store_path, write_rulings, assert_equals_clean_build):
     source = write_rulings(*numbered(30))
-    with running(*driver(store_path, source), cwd=ROOT) as one, running(*driver(store_path, source), cwd=ROOT) as other:
+    with (
+        running(*driver(store_path, source), cwd=ROOT) as one,
+        running(*driver(store_path, source), cwd=ROOT) as other,
+    ):
         outputs = [process.communicate(timeout=300) for process in (one, other)]
     assert (one.returncode, other.returncode) == (0, 0), outputs
     assert sorted(json.loads(out)["published"] for out, _ in outputs) == [False, True]
@@ -84,7 +92,9 @@ def test_two_runs_at_once(store_path, write_rulings, assert_equals_clean_build):
 def test_a_refresh_and_gc_during_a_backfill(store_path, write_rulings, tmp_path, assert_equals_clean_build):
     source, pause = write_rulings(*numbered(6)), tmp_path / "paused"
     build_store(store_path, "rulings", stages=["rulings"], rulings={"sources": [source]})
-    with running(*driver(store_path, source, ["lengths"], interrupt=[str(pause), "wait"]), cwd=ROOT) as backfill:
+    with running(
+        *driver(store_path, source, ["lengths"], interrupt=[str(pause), "wait"]), cwd=ROOT
+    ) as backfill:
         wait_until(lambda: pause.exists() or backfill.poll() is not None)
         write_rulings(*numbered(6, r0="Anders.", r5="Auch ganz anders."))
         build_store(store_path, "rulings", stages=["rulings"], rulings={"sources": [source]})
@@ -100,7 +110,9 @@ def test_a_refresh_and_gc_during_a_backfill(store_path, write_rulings, tmp_path,
 def small_disk(tmp_path):
     disk = tmp_path / "disk"
     disk.mkdir()
-    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=600k", "tmpfs", disk], capture_output=True).returncode:
+    if subprocess.run(
+        ["mount", "-t", "tmpfs", "-o", "size=600k", "tmpfs", disk], capture_output=True
+    ).returncode:
         pytest.skip("needs the right to mount a small file system")
     yield disk
     subprocess.run(["umount", "--lazy", disk], check=True)

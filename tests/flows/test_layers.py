@@ -12,7 +12,9 @@ from tests.layers import length_stage, numbered, stale_vectors, text_lengths
 
 @pytest.fixture
 def read(build, write_rulings):
-    return lambda records: build("rulings", stages=["rulings"], rulings={"sources": [write_rulings(*records)]})
+    return lambda records: build(
+        "rulings", stages=["rulings"], rulings={"sources": [write_rulings(*records)]}
+    )
 
 
 def counting(seen, before=lambda: None):

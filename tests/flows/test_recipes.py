@@ -33,5 +33,8 @@ def test_comments_layout_and_unrelated_code_do_not(version):
 def test_the_reason_names_what_changed():
     old = {"code": "a", "settings": {"epochs": 1, "layers": [2]}}
     assert what_changed(old, {"code": "a", "settings": {"epochs": 1, "layers": (2,)}}) is None
-    assert what_changed(old, {"code": "b", "settings": {"epochs": 2, "layers": [2]}}) == "code, settings.epochs changed"
+    assert (
+        what_changed(old, {"code": "b", "settings": {"epochs": 2, "layers": [2]}})
+        == "code, settings.epochs changed"
+    )
     assert what_changed(None, old) == "not built yet"

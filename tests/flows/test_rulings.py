@@ -51,7 +51,9 @@ def test_a_changed_ruling_costs_only_itself(read, write_rulings, store_path):
     assert "Der Zug 2 fuhr ab." in sensemill.open(store_path, 1).table("passages")["text"].to_pylist()
 
 
-def test_a_changed_text_loses_its_old_vector_even_if_nothing_embeds_it(read, build, write_rulings, store_path):
+def test_a_changed_text_loses_its_old_vector_even_if_nothing_embeds_it(
+    read, build, write_rulings, store_path
+):
     read(write_rulings(*numbered(2)))
     build("rulings", stages=["rulings"], rulings={"sources": [write_rulings(*numbered(2, r1="Neu."))]})
     assert sensemill.open(store_path).table("embeddings")["ruling_id"].to_pylist() == ["rulings:r0"]
@@ -147,7 +149,9 @@ def test_much_text_becomes_several_bounded_shards(read, write_rulings, store_pat
     assert sensemill.open(store_path).table("passages")["text"].num_chunks == 10
 
 
-RECORDS = st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from(["Eins.", "Zwei Worte."])), min_size=1, max_size=4)
+RECORDS = st.lists(
+    st.tuples(st.sampled_from("abc"), st.sampled_from(["Eins.", "Zwei Worte."])), min_size=1, max_size=4
+)
 
 
 @settings(max_examples=12, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))

@@ -90,7 +90,11 @@ def test_a_release_whose_file_is_missing_is_not_published(location, store_path):
 
 def test_a_newer_format_is_refused(three_releases, store_path, location):
     (store_path / "store.json").write_text(json.dumps({"format": 99}))
-    for use in (lambda: sensemill.open(store_path), lambda: Draft(location), lambda: collect_garbage(location)):
+    for use in (
+        lambda: sensemill.open(store_path),
+        lambda: Draft(location),
+        lambda: collect_garbage(location),
+    ):
         with pytest.raises(StoreError, match=r"format 99.*Upgrade"):
             use()
 
@@ -137,7 +141,9 @@ def test_gc_keeps_the_newest_and_the_named(three_releases, store_path, location,
     assert collect_garbage(location, keep=1).bytes > 0
     assert [contents(store_path, number) for number in catalog.release_numbers(location)] == kept
     assert collect_garbage(location, keep=1).files == 0
-    assert build("rulings", stages=["rulings"], rulings={"sources": [write_rulings(*numbered(5))]}).release == 4
+    assert (
+        build("rulings", stages=["rulings"], rulings={"sources": [write_rulings(*numbered(5))]}).release == 4
+    )
     assert store_problems(location)[1] == []
 
 

@@ -17,7 +17,11 @@ def test_flags_override_variables_which_override_the_file(config, monkeypatch):
     monkeypatch.setenv("SENSEMILL_STORE", "variable")
     monkeypatch.setenv("SENSEMILL_RULINGS__ALLOW_SHRINK", "false")
     settings = load_settings(store=None)
-    assert (settings.store, settings.rulings.sources, settings.rulings.allow_shrink) == ("variable", ("a",), False)
+    assert (settings.store, settings.rulings.sources, settings.rulings.allow_shrink) == (
+        "variable",
+        ("a",),
+        False,
+    )
     settings = load_settings(store="flag", rulings={"sources": ["b"], "allow_shrink": None})
     assert (settings.store, settings.workers, settings.rulings.sources) == ("flag", 1, ("b",))
 
