@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from sensemill.flows.run import Run
+from sensemill.infra.store.catalog import find_release
 from sensemill.infra.store.draft import TRAINED_ON
 from sensemill.infra.store.snapshot import Snapshot, sql_in
 from sensemill.schemas.digests import digest, file_sha256
 from sensemill.schemas.errors import InputError, SensemillError
 from sensemill.schemas.release import Recipe
+from sensemill.schemas.settings.embeddings import DEFAULT_ENCODER
 from sensemill.schemas.table import Table
 from sensemill.schemas.tables.rulings import PASSAGES, RULINGS
 from sensemill.tasks.embeddings.hub import locate_model
@@ -47,6 +49,12 @@ class Folders:
     """Survives an interruption."""
 
 
+def analysed_release(run: Run) -> Snapshot:
+    """What an analysis reads. Its results always go into a new release on top of the latest."""
+    wanted, location = run.settings.analyses.release, run.draft.location
+    return Snapshot(location, run.draft.base if wanted is None else find_release(location, wanted))
+
+
 def analyse(
     run: Run, name: str, recipe: Recipe, out: Path, names: Sequence[str], work: Callable[[Folders], Outcome]
 ) -> None:
@@ -57,7 +65,9 @@ def analyse(
     _replaceable(out, [*names, REPORT])
     model = run.draft.manifest.models.get(name)
     quoting = model.info["quoting"] if model else {}
-    absent = any(not (out / file).is_file() or file_sha256(out / file) != sha for file, sha in quoting.items())
+    absent = any(
+        not (out / file).is_file() or file_sha256(out / file) != sha for file, sha in quoting.items()
+    )
     sources = {file: out / file for file in quoting}
     if run.begins(run.outdated(name, recipe) or (f"{out} lacks the results" if absent else None)):
         with explained(out):
@@ -92,11 +102,17 @@ def _replaceable(out: Path, names: Collection[str]) -> dict[str, str]:
         raise InputError(out, "is a file, but the results need a folder", remedy)
     try:
         earlier = json.loads((out / RESULTS).read_bytes())["files"] if (out / RESULTS).exists() else {}
-        listed = {file: sha for file, sha in earlier.items() if out.resolve() in (out / file).resolve().parents}
+        listed = {
+            file: sha for file, sha in earlier.items() if out.resolve() in (out / file).resolve().parents
+        }
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-        raise InputError(out / RESULTS, "was not written by sensemill and would be overwritten", remedy) from error
+        raise InputError(
+            out / RESULTS, "was not written by sensemill and would be overwritten", remedy
+        ) from error
     for file in {*names, *listed}:
-        if (out / file).exists() and (not (out / file).is_file() or file_sha256(out / file) != listed.get(file)):
+        if (out / file).exists() and (
+            not (out / file).is_file() or file_sha256(out / file) != listed.get(file)
+        ):
             raise InputError(out / file, "is not as sensemill wrote it, and would be overwritten", remedy)
     return listed
 
@@ -118,7 +134,7 @@ def _deliver(out: Path, sources: dict[str, Path], record: dict[str, Any]) -> Non
 
 
 def input_digest(path: Path | None, out: Path) -> str | None:
-    """Name a file or folder by its content. It must not be among the results that are about to be replaced."""
+    """Name a file or folder by its content. It must not be among the results that will be replaced."""
     if path is None:
         return None
     if path.resolve() in (out.resolve(), *((out / file).resolve() for file in _replaceable(out, ()))):
@@ -144,7 +160,9 @@ def in_language(rulings: Sequence[Row], language: str | None) -> tuple[str, list
     counts = Counter(ruling["language"] for ruling in rulings)
     language = language or counts.most_common(1)[0][0]
     if language not in counts:
-        raise SensemillError(f"No ruling has the language {language!r}. Choose from {', '.join(sorted(counts))}.")
+        raise SensemillError(
+            f"No ruling has the language {language!r}. Choose from {', '.join(sorted(counts))}."
+        )
     return language, [ruling for ruling in rulings if ruling["language"] == language]
 
 
@@ -159,7 +177,9 @@ def rows_by_ruling(
     for start in range(0, len(rulings), _RULINGS_PER_READ):
         ids = [ruling["ruling_id"] for ruling in rulings[start : start + _RULINGS_PER_READ]]
         rows = defaultdict(list)
-        for row in view.table(table, ["ruling_id", *columns], f"{sql_in('ruling_id', ids)} AND {where}").to_pylist():
+        for row in view.table(
+            table, ["ruling_id", *columns], f"{sql_in('ruling_id', ids)} AND {where}"
+        ).to_pylist():
             rows[row["ruling_id"]].append(row)
         yield from (rows[ruling_id] for ruling_id in ids)
 
@@ -178,6 +198,10 @@ def read_texts(view: Snapshot, rulings: Sequence[Row], characters: int | None = 
 def write_json_lines(path: Path, rows: Iterable[Row]) -> None:
     with path.open("w", encoding="utf-8") as file:
         file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+
+
+def usual_encoder(run: Run, view: Snapshot) -> str:
+    return view.manifest.encoder or run.settings.embeddings.encoder or DEFAULT_ENCODER
 
 
 def pretrained_revision(run: Run, name: str, key: str, model: str) -> str | None:

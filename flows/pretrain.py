@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING
 from sensemill.flows.analysis import (
     NO_RULINGS,
     REPORT,
+    RESULTS,
     Folders,
     Outcome,
     Row,
     analyse,
+    analysed_release,
     extra_field,
     in_language,
     input_digest,
@@ -22,13 +24,13 @@ from sensemill.flows.analysis import (
     read_texts,
     rows_by_ruling,
     table_versions,
+    usual_encoder,
 )
 from sensemill.flows.recipes import code_version
 from sensemill.flows.run import Run
 from sensemill.infra.store.snapshot import Snapshot
 from sensemill.schemas.errors import InputError, SensemillError
 from sensemill.schemas.settings.analyses import PretrainSettings
-from sensemill.schemas.settings.embeddings import DEFAULT_ENCODER
 from sensemill.schemas.tables.citations import CITATION_GRAPH, CITATIONS
 from sensemill.schemas.tables.rulings import PASSAGES, RULINGS
 from sensemill.tasks.embeddings.hub import locate_model
@@ -36,8 +38,6 @@ from sensemill.tasks.pretrain.probe import Probe, make_probe, probed_rulings, re
 
 if TYPE_CHECKING:
     from sensemill.tasks.pretrain.citation_pairs import CitingRuling
-    from sensemill.tasks.pretrain.encoder_tuning import TunedEncoder
-    from sensemill.tasks.pretrain.language_model import LanguageModel
 
 LANGUAGE_MODEL, TUNED_ENCODER = "language model", "tuned encoder"
 MAX_TUNING_RULINGS = 50_000
@@ -46,17 +46,20 @@ _CATEGORIES = ("category", "labels", "chamber", "court")
 
 
 def pretrain(run: Run) -> None:
-    settings, view = run.settings.analyses.pretrain, run.draft.view
+    settings, view = run.settings.analyses.pretrain, analysed_release(run)
     if not view.rows(RULINGS):
         run.lacks(NO_RULINGS)
         return
     tunes = settings.objective == "citations"
-    name, base = (TUNED_ENCODER, settings.base or DEFAULT_ENCODER) if tunes else (LANGUAGE_MODEL, settings.base)
+    name = TUNED_ENCODER if tunes else LANGUAGE_MODEL
+    base = settings.base or (_untuned_encoder(run, view) if tunes else None)
     out = settings.out or Path("sensemill-encoder" if tunes else "sensemill-pretrain")
     if base and settings.size:
         raise SensemillError(f"{base} has its size already. Leave out --size, which is for a new BERT.")
     if base and Path(base).expanduser().resolve() == out.resolve():
-        raise InputError(base, "is the model to continue, and would be overwritten", "Name another folder with --out.")
+        raise InputError(
+            base, "is the model to continue, and would be overwritten", "Name another folder with --out."
+        )
     recipe = {
         "settings": settings.model_dump(mode="json", exclude={"out", "device", "checkpoint_seconds"}),
         "base": base,
@@ -65,7 +68,7 @@ def pretrain(run: Run) -> None:
         "tables": table_versions(view, RULINGS, PASSAGES, *[CITATIONS, CITATION_GRAPH] * tunes),
         "code": code_version(f"pretrain.{'encoder_tuning' if tunes else 'language_model'}", "pretrain.probe"),
     }
-    analyse(run, name, recipe, out, _MODEL_FILES, partial(_work, run, settings, base))
+    analyse(run, name, recipe, out, _MODEL_FILES, partial(_work, run, view, settings, base))
     if not run.dry:
         run.results["folder"] = str(out)
         if tunes:
@@ -73,10 +76,19 @@ def pretrain(run: Run) -> None:
             run.note(f"Backfill with it: {command}")
 
 
-def _work(run: Run, settings: PretrainSettings, base: str | None, folders: Folders) -> Outcome:
+def _untuned_encoder(run: Run, view: Snapshot) -> str:
+    """Once the release uses a tuned encoder, the next tuning starts again from where that one did."""
+    encoder, earlier = usual_encoder(run, view), run.draft.recipe(TUNED_ENCODER)
+    return earlier["base"] if earlier and (Path(encoder) / RESULTS).is_file() else encoder
+
+
+def _work(
+    run: Run, view: Snapshot, settings: PretrainSettings, base: str | None, folders: Folders
+) -> Outcome:
+    from sensemill.tasks.pretrain.encoder_tuning import TunedEncoder
+    from sensemill.tasks.pretrain.language_model import LanguageModel
     from sensemill.tasks.pretrain.report import pretrain_report
 
-    view = run.draft.view
     everything = read_rulings(view, "date", "labels", "chamber", "court", "kind", "extra")
     language, candidates = in_language(everything, settings.language)
     rulings = [r for r in candidates if not settings.before or (r["date"] and r["date"] < settings.before)]
@@ -87,13 +99,9 @@ def _work(run: Run, settings: PretrainSettings, base: str | None, folders: Folde
 
     learner: LanguageModel | TunedEncoder
     if settings.objective == "citations" and folder:
-        from sensemill.tasks.pretrain.encoder_tuning import TunedEncoder
-
         rulings = _linked_first(view, rulings)[:MAX_TUNING_RULINGS]
         learner = TunedEncoder(list(_citing_rulings(view, rulings)), folder, settings)
     else:
-        from sensemill.tasks.pretrain.language_model import LanguageModel
-
         learner = LanguageModel(partial(read_texts, view, rulings), folder, settings)
     cosines = {"before": probe.cosines(learner.encode)}
     with run.progress("training", unit="steps") as advance:
@@ -106,6 +114,7 @@ def _work(run: Run, settings: PretrainSettings, base: str | None, folders: Folde
         "model": base or f"BERT {settings.size or 'tiny'}",
         "parameters": sum(weight.numel() for weight in learner.model.parameters()),
         "device": str(learner.device),
+        "from_release": view.manifest.number,
         "language": language,
         "rulings": len(rulings),
         "steps": len(history.losses),
@@ -120,9 +129,13 @@ def _work(run: Run, settings: PretrainSettings, base: str | None, folders: Folde
         run.note(f"Went on from the checkpoint at step {history.resumed_at:,}.")
     notes = []
     if len(candidates) < len(everything):
-        notes.append(f"{len(everything) - len(candidates):,} rulings in other languages were left out (--language).")
+        notes.append(
+            f"{len(everything) - len(candidates):,} rulings in other languages were left out (--language)."
+        )
     if not category:
-        notes.append("No field divides the rulings into categories, so the probe takes them as one (--category).")
+        notes.append(
+            "No field divides the rulings into categories, so the probe takes them as one (--category)."
+        )
     if not probe.controls:
         notes.append("The probe has no fact and fiction in this language (--controls).")
     return Outcome(results, [ruling["ruling_id"] for ruling in rulings], notes)
@@ -139,8 +152,8 @@ def _probe(
             return field, make_probe(texts, [categories[at] for at in chosen], controls)
     if settings.category:
         raise SensemillError(
-            f"The field {settings.category!r} does not divide the rulings into categories. Name labels, chamber,"
-            " court, kind or a field of `extra`."
+            f"The field {settings.category!r} does not divide the rulings into categories. Name labels,"
+            " chamber, court, kind or a field of `extra`."
         )
     texts = list(read_texts(view, rulings[:100]))
     return None, make_probe(texts, [None] * len(texts), controls)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ from sensemill.flows.analysis import (
     Outcome,
     Row,
     analyse,
+    analysed_release,
     extra_field,
     in_language,
     input_digest,
@@ -32,6 +34,7 @@ from sensemill.schemas.settings.analyses import RelationSettings
 from sensemill.schemas.tables.rulings import PASSAGES, RULINGS
 from sensemill.tasks.embeddings.hub import locate_model
 from sensemill.tasks.taxonomy.concepts import RELATIONS, Taxonomy
+from sensemill.tasks.taxonomy.drift import Distributions, drift
 from sensemill.tasks.taxonomy.extras import require
 from sensemill.tasks.taxonomy.pairs import SHARES, Document, decision_numbers, draw_splits, relation_matrix
 from sensemill.tasks.taxonomy.reading import read_taxonomy
@@ -47,7 +50,7 @@ _MAX_ASKED_RULINGS = 4000
 
 
 def relations(run: Run) -> None:
-    settings, view = run.settings.analyses.relations, run.draft.view
+    settings, view = run.settings.analyses.relations, analysed_release(run)
     if settings.taxonomy is None:
         raise SensemillError("Name the taxonomy: sensemill relations --taxonomy FILE.")
     if not view.rows(RULINGS):
@@ -64,24 +67,25 @@ def relations(run: Run) -> None:
         "tables": table_versions(view, RULINGS, PASSAGES),
         "code": code_version("taxonomy.relations_report", "taxonomy.reading"),
     }
-    work = partial(_work, run, settings, settings.taxonomy)
+    work = partial(_work, run, view, settings, settings.taxonomy)
     analyse(run, NAME, recipe, settings.out, [LINKS, PAIRS, ANSWERS, SIMILARITIES], work)
 
 
-def _work(run: Run, settings: RelationSettings, path: Path, folders: Folders) -> Outcome:
-    from sensemill.tasks.taxonomy.drift import drift
+def _work(run: Run, view: Snapshot, settings: RelationSettings, path: Path, folders: Folders) -> Outcome:
     from sensemill.tasks.taxonomy.links import propose_links
     from sensemill.tasks.taxonomy.relations_report import relations_report
     from sensemill.tasks.taxonomy.representations import bert_vectors
     from sensemill.tasks.taxonomy.skos import links_as_turtle
     from sensemill.tasks.taxonomy.study import BASELINE, TFIDF, run_study
 
-    view, taxonomy = run.draft.view, read_taxonomy(path)
+    taxonomy = read_taxonomy(path)
     rulings = read_rulings(view, "labels", "court", "date", "docket", "ecli", "extra")
     labelled, notes = _labelled(rulings, taxonomy, path, settings.max_rulings)
     documents = [document for document in _documents(view, labelled, taxonomy) if document.text]
     decisions = decision_numbers(documents)
-    splits = draw_splits(relation_matrix(documents, taxonomy), decisions, settings.pairs_per_class, settings.seeds)
+    splits = draw_splits(
+        relation_matrix(documents, taxonomy), decisions, settings.pairs_per_class, settings.seeds
+    )
     everything, asked = _with_asked(view, settings.pairs, documents, rulings, taxonomy)
 
     bert = None
@@ -92,12 +96,15 @@ def _work(run: Run, settings: RelationSettings, path: Path, folders: Folders) ->
         study = run_study(everything, taxonomy, splits, decisions, asked, bert, advance)
     links = propose_links(documents, taxonomy, in_language(labelled, None)[0], settings.links)
 
-    earlier = _earlier_similarities(view, path)
+    cosines = {relation: values.tolist() for relation, values in study.similarities[TFIDF].items()}
+    now = Distributions(view.manifest.number, table_versions(view, RULINGS, PASSAGES), cosines)
+    earlier = _earlier_distributions(run.draft.view, path, now)
     test_f1 = study.scores(study.chosen)[:, 2].mean(axis=1)
     results = {
         "macro_f1": float(test_f1.mean()),
         "model": " and ".join(study.chosen),
         "tfidf_macro_f1": float(study.scores(BASELINE)[:, 2].mean()),
+        "from_release": view.manifest.number,
         "rulings": len(documents),
         "proposed_links": len(links.proposed),
         "macro_f1_by_seed": test_f1.tolist(),
@@ -105,19 +112,23 @@ def _work(run: Run, settings: RelationSettings, path: Path, folders: Folders) ->
         "per_class": study.per_class(),
         "confusion": study.confusion(),
         "t_tests": study.t_tests(),
-        "drift": drift(study.similarities[TFIDF], earlier),
+        "drift": drift(now, earlier) if earlier else [],
         "link_check": links.check,
     }
-    cosines = {relation: values.tolist() for relation, values in study.similarities[TFIDF].items()}
-    (folders.kept / SIMILARITIES).write_text(json.dumps(cosines), encoding="utf-8")
+    recorded = [asdict(distributions) for distributions in (now, earlier) if distributions]
+    (folders.kept / SIMILARITIES).write_text(json.dumps(recorded), encoding="utf-8")
     (folders.kept / LINKS).write_text(links_as_turtle(links.proposed), encoding="utf-8")
-    (folders.quoting / REPORT).write_text(relations_report(path.name, results, study, earlier, links), "utf-8")
+    (folders.quoting / REPORT).write_text(
+        relations_report(path.name, results, study, earlier, links), "utf-8"
+    )
     write_json_lines(folders.quoting / PAIRS, _pairs(study, documents))
     if len(asked):
         write_json_lines(folders.quoting / ANSWERS, _answers(study, everything, asked))
         notes.append(f"The relations of your pairs are in {ANSWERS}, beside the report.")
     if absent := [relation for relation in RELATIONS if relation not in study.relations]:
-        notes.append(f"The labels give too few pairs that are {' or '.join(absent)}, so that is never predicted.")
+        notes.append(
+            f"The labels give too few pairs that are {' or '.join(absent)}, so that is never predicted."
+        )
     return Outcome(results, [document.ruling_id for document in documents], notes)
 
 
@@ -131,13 +142,19 @@ def _labelled(rulings: list[Row], taxonomy: Taxonomy, path: Path, limit: int) ->
         remedy = "A label must be a concept's id, IRI or name, leading zeros included."
         raise InputError(path, f"has none of the rulings' labels, such as {examples}", remedy)
     unpadded = {label.lstrip("0"): label for label in sorted(unknown) if label.startswith("0")}
-    if lost := next((short for short in unpadded if short not in labels and taxonomy.find(short) is not None), None):
+    if lost := next(
+        (short for short in unpadded if short not in labels and taxonomy.find(short) is not None), None
+    ):
         remedy = "A spreadsheet took ids for numbers: format the columns as text and save it again."
         raise InputError(path, f"has {lost} where the rulings have {unpadded[lost]}", remedy)
-    notes = [f"{len(unknown):,} of {len(labels):,} labels are not in the taxonomy, such as {examples}."] * bool(unknown)
+    notes = [
+        f"{len(unknown):,} of {len(labels):,} labels are not in the taxonomy, such as {examples}."
+    ] * bool(unknown)
     labelled = [ruling for ruling in rulings if not unknown.issuperset(ruling["labels"])]
     if len(labelled) > limit:
-        notes.append(f"A sample of {limit:,} of the {len(labelled):,} labelled rulings was used (max_rulings).")
+        notes.append(
+            f"A sample of {limit:,} of the {len(labelled):,} labelled rulings was used (max_rulings)."
+        )
     return labelled[:limit], notes
 
 
@@ -166,7 +183,9 @@ def _with_asked(
             except SensemillError as error:
                 raise InputError(path, f"line {row.line}", str(error)) from error
         if len(ids) > _MAX_ASKED_RULINGS:
-            raise InputError(path, f"names more than {_MAX_ASKED_RULINGS:,} rulings", "Split it into several.")
+            raise InputError(
+                path, f"names more than {_MAX_ASKED_RULINGS:,} rulings", "Split it into several."
+            )
     new = set(ids.values()) - {document.ruling_id for document in documents}
     everything = [*documents, *_documents(view, [r for r in rulings if r["ruling_id"] in new], taxonomy)]
     position = {document.ruling_id: at for at, document in enumerate(everything)}
@@ -174,11 +193,13 @@ def _with_asked(
     return everything, np.array(pairs, int).reshape(-1, 2)
 
 
-def _earlier_similarities(view: Snapshot, path: Path) -> dict[str, list[float]]:
-    model = view.manifest.models.get(NAME)
+def _earlier_distributions(latest: Snapshot, path: Path, now: Distributions) -> Distributions | None:
+    """Those of the last run with this taxonomy that read other rulings."""
+    model = latest.manifest.models.get(NAME)
     if model is None or Path(model.recipe["settings"]["taxonomy"]).name != path.name:
-        return {}
-    return json.loads((view.model_folder(NAME) / SIMILARITIES).read_bytes())
+        return None
+    recorded = json.loads((latest.model_folder(NAME) / SIMILARITIES).read_bytes())
+    return next((Distributions(**entry) for entry in recorded if entry["tables"] != now.tables), None)
 
 
 def _pairs(study: "Study", documents: Sequence[Document]) -> Iterable[Row]:

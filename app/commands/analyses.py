@@ -1,16 +1,17 @@
 """The analyses that read a release: `pretrain`, `relations`, `enrich` and `standard`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from sensemill.commands.options import DryRunOption, JsonOption, StoreOption, build
+from sensemill.commands.options import DryRunOption, JsonOption, ReleaseOption, StoreOption, build
 
 commands = typer.Typer()
 
 TaxonomyOption = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="SKOS (.ttl, .nt, .rdf), or a CSV file of ids and parents.")
+    Path | None,
+    typer.Option(metavar="FILE", help="SKOS (.ttl, .nt, .rdf), or a CSV file of ids and parents."),
 ]
 OutOption = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="Where the results go. Default: sensemill-<command>.")
@@ -20,13 +21,28 @@ LanguageOption = Annotated[
 ]
 
 
+def _analyse(
+    command: str, flags: dict[str, Any], store: str | None, release: str | None, dry_run: bool, as_json: bool
+) -> None:
+    """The release is fixed here, or a nightly run that publishes meanwhile would restart a long training."""
+    from sensemill.infra.store.catalog import latest_release
+    from sensemill.infra.store.location import Location
+    from sensemill.schemas.settings import load_settings
+
+    settings = load_settings(store=store, analyses={command: flags, "release": release})
+    fixed = settings.analyses.release or latest_release(Location(settings.store)).number or None
+    build(command, as_json=as_json, dry_run=dry_run, store=store, analyses={command: flags, "release": fixed})
+
+
 @commands.command()
 def pretrain(
     objective: Annotated[
         str | None,
         typer.Option(help="`words` (default) trains a BERT; `citations` tunes a sentence encoder."),
     ] = None,
-    size: Annotated[str | None, typer.Option(help="Of a new BERT: tiny (default), mini, small or base.")] = None,
+    size: Annotated[
+        str | None, typer.Option(help="Of a new BERT: tiny (default), mini, small or base.")
+    ] = None,
     base: Annotated[
         str | None, typer.Option("--from", metavar="MODEL", help="Continue this model: a name or a folder.")
     ] = None,
@@ -34,7 +50,9 @@ def pretrain(
         str | None, typer.Option(metavar="YYYY-MM-DD", help="Train only on rulings dated before this day.")
     ] = None,
     epochs: Annotated[int | None, typer.Option(min=1, help="Passes over the text.")] = None,
-    steps: Annotated[int | None, typer.Option(min=1, help="Stop after this many batches at the latest.")] = None,
+    steps: Annotated[
+        int | None, typer.Option(min=1, help="Stop after this many batches at the latest.")
+    ] = None,
     category: Annotated[
         str | None, typer.Option(metavar="FIELD", help="What the probe groups rulings by, such as chamber.")
     ] = None,
@@ -44,9 +62,12 @@ def pretrain(
     language: LanguageOption = None,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="FOLDER", help="The model's folder. Default: sensemill-pretrain or sensemill-encoder."),
+        typer.Option(
+            metavar="FOLDER", help="The model's folder. Default: sensemill-pretrain or sensemill-encoder."
+        ),
     ] = None,
     store: StoreOption = None,
+    release: ReleaseOption = None,
     dry_run: DryRunOption = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -63,7 +84,7 @@ def pretrain(
         "language": language,
         "out": out,
     }
-    build("pretrain", as_json=as_json, dry_run=dry_run, store=store, analyses={"pretrain": flags})
+    _analyse("pretrain", flags, store, release, dry_run, as_json)
 
 
 @commands.command()
@@ -73,16 +94,18 @@ def relations(
         bool, typer.Option("--grid", help="Also run TF-IDF, Doc2Vec and BERT by four classifiers.")
     ] = False,
     pairs: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Predict for these rulings: a CSV of `first`, `second`.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Predict for these rulings: a CSV of `first`, `second`."),
     ] = None,
     out: OutOption = None,
     store: StoreOption = None,
+    release: ReleaseOption = None,
     dry_run: DryRunOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Tell from their text how two rulings relate in a taxonomy, and propose missing links."""
     flags = {"taxonomy": taxonomy, "grid": grid or None, "pairs": pairs, "out": out}
-    build("relations", as_json=as_json, dry_run=dry_run, store=store, analyses={"relations": flags})
+    _analyse("relations", flags, store, release, dry_run, as_json)
 
 
 @commands.command()
@@ -91,29 +114,42 @@ def enrich(
     threshold: Annotated[
         float | None, typer.Option(min=0, max=1, help="The least similarity of a proposal. Default: 0.8.")
     ] = None,
-    encoder: Annotated[str | None, typer.Option(help="The sentence encoder: a model's name or folder.")] = None,
+    encoder: Annotated[
+        str | None, typer.Option(help="The sentence encoder: a model's name or folder.")
+    ] = None,
     language: LanguageOption = None,
     out: OutOption = None,
     store: StoreOption = None,
+    release: ReleaseOption = None,
     dry_run: DryRunOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Propose new concepts for a taxonomy, from the rulings' terms and the sense inventory."""
-    flags = {"taxonomy": taxonomy, "threshold": threshold, "encoder": encoder, "language": language, "out": out}
-    build("enrich", as_json=as_json, dry_run=dry_run, store=store, analyses={"enrich": flags})
+    flags = {
+        "taxonomy": taxonomy,
+        "threshold": threshold,
+        "encoder": encoder,
+        "language": language,
+        "out": out,
+    }
+    _analyse("enrich", flags, store, release, dry_run, as_json)
 
 
 @commands.command()
 def standard(
     phrases: Annotated[
         Path | None,
-        typer.Argument(help="Groups of phrases (.jsonl, .csv, .txt). Default: the store's similar headnotes."),
+        typer.Argument(
+            help="Groups of phrases (.jsonl, .csv, .txt). Default: the store's similar headnotes."
+        ),
     ] = None,
     corpus: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="A folder or archive of topical texts. Default: the rulings.")
+        Path | None,
+        typer.Option(metavar="PATH", help="A folder or archive of topical texts. Default: the rulings."),
     ] = None,
     similarity: Annotated[
-        float | None, typer.Option(min=0, max=1, help="The least cosine within a group of headnotes. Default: 0.8.")
+        float | None,
+        typer.Option(min=0, max=1, help="The least cosine within a group of headnotes. Default: 0.8."),
     ] = None,
     language: LanguageOption = None,
     out: OutOption = None,

@@ -16,7 +16,7 @@ class PretrainSettings(Section):
     """`words` trains on masked words and next sentences; `citations` tunes a sentence encoder."""
     base: str | None = None
     """A model to continue: its name or folder. Unset, `words` starts from nothing, and `citations` from the
-    default encoder."""
+    release's encoder."""
     size: Literal["tiny", "mini", "small", "base"] | None = None
     """The size of a new BERT; `tiny` if unset."""
     language: str | None = None
@@ -43,8 +43,8 @@ class PretrainSettings(Section):
     checkpoint_seconds: NonNegativeInt = 120
     """The time between two checkpoints."""
     category: str | None = None
-    """What the probe groups rulings by: `labels`, `chamber`, `court`, `kind` or a field of `extra`. Unset, the
-    first of `category`, `labels`, `chamber` and `court` that divides the rulings."""
+    """What the probe groups rulings by: `labels`, `chamber`, `court`, `kind` or a field of `extra`. Unset,
+    the first of `category`, `labels`, `chamber` and `court` that divides the rulings."""
     controls: Path | None = None
     """JSON Lines with `text` and `fiction` (true or false), for the probe. Unset, a few invented texts."""
     out: Path | None = None
@@ -86,7 +86,7 @@ class EnrichSettings(Section):
     language: str | None = None
     """The language of the new concepts. Unset, the rulings' most frequent one that the taxonomy has."""
     encoder: str | None = None
-    """The sentence encoder that compares names. Unset, the default encoder."""
+    """The sentence encoder that compares names. Unset, the release's encoder, or the default one."""
     min_rulings: PositiveInt = 3
     """A term must occur in this many rulings."""
     max_terms: PositiveInt = 2000
@@ -123,6 +123,8 @@ class StandardSettings(Section):
 class AnalysisSettings(Section):
     """The analyses that read a release."""
 
+    release: int | str | None = None
+    """The release that `pretrain`, `relations` and `enrich` read: its number or name. Unset, the latest."""
     pretrain: PretrainSettings = PretrainSettings()
     relations: RelationSettings = RelationSettings()
     enrich: EnrichSettings = EnrichSettings()

@@ -65,7 +65,9 @@ def citing_ruling(
 
     def summary(*kinds: str) -> str:
         sections = ([p for p in passages if p["section"] == name] for name in ("headnote", "reasons"))
-        return " ".join(without(p, kinds) for p in next(filter(None, sections), passages)[:20])[:SUMMARY_CHARACTERS]
+        return " ".join(without(p, kinds) for p in next(filter(None, sections), passages)[:20])[
+            :SUMMARY_CHARACTERS
+        ]
 
     by_id = {passage["passage_id"]: passage for passage in passages}
     cites = {}
@@ -93,7 +95,9 @@ def cited_pairs(rulings: Sequence[CitingRuling]) -> list[Pair]:
 def term_vectors(rulings: Sequence[CitingRuling], language: str) -> sparse.csr_array:
     from sklearn.feature_extraction.text import TfidfVectorizer
 
-    model = TfidfVectorizer(analyzer=lambda text: stems(text, language) or [""], sublinear_tf=True, dtype=np.float32)
+    model = TfidfVectorizer(
+        analyzer=lambda text: stems(text, language) or [""], sublinear_tf=True, dtype=np.float32
+    )
     return sparse.csr_array(model.fit_transform([ruling.summary for ruling in rulings]))
 
 
@@ -108,7 +112,10 @@ def statute_pairs(rulings: Sequence[CitingRuling], vectors: sparse.csr_array) ->
         cosines = (vectors[rows] @ vectors[rows].T).toarray()
         np.fill_diagonal(cosines, 0)
         closer = cosines.max(axis=1) > best[rows]
-        best[rows[closer]], partner[rows[closer]] = cosines.max(axis=1)[closer], rows[cosines.argmax(axis=1)][closer]
+        best[rows[closer]], partner[rows[closer]] = (
+            cosines.max(axis=1)[closer],
+            rows[cosines.argmax(axis=1)][closer],
+        )
     closest = np.argsort(-best, kind="stable")[: round(CLOSEST_SHARE * np.count_nonzero(best))]
     links = sorted({(min(at, partner[at]), max(at, partner[at])) for at in closest})
     return [Pair(a, b, rulings[a].bare_summary, rulings[b].bare_summary) for a, b in links]
@@ -120,7 +127,9 @@ def half_pairs(rulings: Sequence[CitingRuling], random: np.random.Generator) -> 
     for at, ruling in enumerate(rulings):
         if len(words := ruling.summary.split()) > 40:
             cut = random.integers(len(words) // 3, 2 * len(words) // 3)
-            pairs.append(Pair(at, at, " ".join(words[:cut][-HALF_WORDS:]), " ".join(words[cut:][:HALF_WORDS])))
+            pairs.append(
+                Pair(at, at, " ".join(words[:cut][-HALF_WORDS:]), " ".join(words[cut:][:HALF_WORDS]))
+            )
     return pairs
 
 
@@ -141,7 +150,9 @@ def topical_batches(
 
     rows, members = np.unique([pair.first_ruling for pair in pairs], return_inverse=True)
     count = max(min(len(pairs) // (BATCHES_PER_TOPIC * size), len(rows) // (2 * size), 64), 1)
-    topics = BisectingKMeans(count, bisecting_strategy="largest_cluster", random_state=0).fit_predict(vectors[rows])
+    topics = BisectingKMeans(count, bisecting_strategy="largest_cluster", random_state=0).fit_predict(
+        vectors[rows]
+    )
     order = np.lexsort([random.random(len(pairs)), topics[members]])
     batches = [_without_repeats(pairs[at] for at in order[s : s + size]) for s in range(0, len(order), size)]
     return [batches[at] for at in random.permutation(len(batches)) if len(batches[at]) > 1]

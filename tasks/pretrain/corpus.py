@@ -19,7 +19,11 @@ TOKENIZER_CHARACTERS = 100_000_000
 _SPECIAL = ("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]")
 _SHORTEST_EXAMPLE = 4
 # Stripping accents would turn ä into a, and й into и.
-_AS_WRITTEN: dict[str, Any] = {"do_lower_case": False, "strip_accents": False, "model_max_length": MAX_POSITIONS}
+_AS_WRITTEN: dict[str, Any] = {
+    "do_lower_case": False,
+    "strip_accents": False,
+    "model_max_length": MAX_POSITIONS,
+}
 
 
 @dataclass(frozen=True)
@@ -55,11 +59,15 @@ def tokenized(texts: Iterable[str], language: str, tokenizer: Any, room: int, fo
                 ids = tokenizer(sentences, add_special_tokens=False, split_special_tokens=True)["input_ids"]
                 ends = list(accumulate(map(len, ids), initial=offset))
                 token_file.write(np.array([token for row in ids for token in row], np.int32).tobytes())
-                example_file.write(np.array([(number, *e) for e in cut_examples(ends, room)], np.int64).tobytes())
+                example_file.write(
+                    np.array([(number, *e) for e in cut_examples(ends, room)], np.int64).tobytes()
+                )
                 offset = ends[-1]
         partial.replace(examples)
     if not examples.stat().st_size:
-        raise SensemillError("The rulings have no running text to train on. Add rulings with more than a title.")
+        raise SensemillError(
+            "The rulings have no running text to train on. Add rulings with more than a title."
+        )
     return Corpus(np.memmap(tokens, np.int32, "r"), np.memmap(examples, np.int64, "r").reshape(-1, 4))
 
 

@@ -27,6 +27,12 @@ def fast_arithmetic(device: torch.device) -> AbstractContextManager[Any]:
     return torch.autocast(device.type, torch.bfloat16, enabled=native)
 
 
+def use_fast_attention(model: Any, device: torch.device) -> None:
+    """On a CPU, the fused kernel's backward pass is several times slower than plain matrix products."""
+    if device.type == "cpu":
+        model.set_attn_implementation("eager")
+
+
 def silence_transformers() -> None:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
@@ -43,7 +49,9 @@ def load_pretrained(folder: Path, kind: Any) -> tuple[Any, Any]:
         if is_bert and kind in _BERT_CLASSES:
             kind = getattr(transformers, _BERT_CLASSES[kind])
         reader = transformers.AutoTokenizer if "model_type" in config else transformers.BertTokenizer
-        return reader.from_pretrained(folder, **safely), kind.from_pretrained(folder, dtype=torch.float32, **safely)
+        return reader.from_pretrained(folder, **safely), kind.from_pretrained(
+            folder, dtype=torch.float32, **safely
+        )
     except Exception as error:  # Each file of a model has its own library, with its own errors.
         cause = f"cannot be loaded ({str(error).strip().partition(chr(10))[0][:200]})"
         raise InputError(folder, cause, "Name a BERT-like model that needs no own code.") from error

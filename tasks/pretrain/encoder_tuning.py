@@ -14,7 +14,7 @@ from sensemill.schemas.settings.analyses import PretrainSettings
 from sensemill.tasks.embeddings.exact import load_exact
 from sensemill.tasks.pretrain import citation_pairs
 from sensemill.tasks.pretrain.citation_pairs import CitingRuling, Pair
-from sensemill.tasks.pretrain.devices import choose_device, fast_arithmetic
+from sensemill.tasks.pretrain.devices import choose_device, fast_arithmetic, use_fast_attention
 from sensemill.tasks.pretrain.training import History, Losses, step_limit, train
 
 LEARNING_RATE = 1e-4
@@ -33,12 +33,15 @@ class TunedEncoder:
         # The vocabulary is most of the weights, and few of its entries would be seen.
         if self.model.transformers_model is not None:
             self.model.transformers_model.get_input_embeddings().requires_grad_(False)
+            use_fast_attention(self.model.transformers_model, self.device)
 
     def encode(self, texts: list[str], role: str = "document") -> np.ndarray:
         with torch.no_grad():
             return self._vectors(texts, role).cpu().numpy()
 
-    def fit(self, language: str, scratch: Path, advance: Callable[[int, int], None]) -> tuple[History, dict[str, Any]]:
+    def fit(
+        self, language: str, scratch: Path, advance: Callable[[int, int], None]
+    ) -> tuple[History, dict[str, Any]]:
         settings, random = self.settings, np.random.default_rng(self.settings.seed)
         vectors = citation_pairs.term_vectors(self.rulings, language)
         cited = citation_pairs.cited_pairs(self.rulings)
@@ -53,11 +56,17 @@ class TunedEncoder:
         per_epoch = ceil(sum(map(len, kinds.values())) / settings.batch_size)
         epochs = settings.epochs or 1
         steps = step_limit(settings, epochs * per_epoch, DEFAULT_STEPS)
-        pairs = citation_pairs.mix([pairs * epochs for pairs in kinds.values()], steps * settings.batch_size, random)
+        pairs = citation_pairs.mix(
+            [pairs * epochs for pairs in kinds.values()], steps * settings.batch_size, random
+        )
         is_linked = kinds["cited_pairs"] or kinds["statute_pairs"]
-        batches = citation_pairs.topical_batches(pairs, vectors, settings.batch_size, random) if is_linked else []
+        batches = (
+            citation_pairs.topical_batches(pairs, vectors, settings.batch_size, random) if is_linked else []
+        )
         if not batches:
-            raise SensemillError("Too few rulings cite one another or share a statute. Add more rulings first.")
+            raise SensemillError(
+                "Too few rulings cite one another or share a statute. Add more rulings first."
+            )
 
         def losses_at(step: int) -> Losses:
             firsts = self._vectors([pair.first for pair in batches[step]], "query")

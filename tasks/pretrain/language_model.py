@@ -15,7 +15,13 @@ from transformers import AutoModelForMaskedLM, BertConfig, BertForPreTraining
 from sensemill.schemas.errors import InputError
 from sensemill.schemas.settings.analyses import PretrainSettings
 from sensemill.tasks.pretrain.corpus import MAX_POSITIONS, Corpus, tokenized, train_tokenizer
-from sensemill.tasks.pretrain.devices import choose_device, fast_arithmetic, load_pretrained, silence_transformers
+from sensemill.tasks.pretrain.devices import (
+    choose_device,
+    fast_arithmetic,
+    load_pretrained,
+    silence_transformers,
+    use_fast_attention,
+)
 from sensemill.tasks.pretrain.training import History, Losses, step_limit, train
 from sensemill.tasks.pretrain.vectors import mean_vectors
 
@@ -41,13 +47,19 @@ class Batch:
 
 
 class LanguageModel:
-    def __init__(self, texts: Callable[[], Iterable[str]], base: Path | None, settings: PretrainSettings) -> None:
+    def __init__(
+        self, texts: Callable[[], Iterable[str]], base: Path | None, settings: PretrainSettings
+    ) -> None:
         silence_transformers()
         self.settings, self.texts, self.device = settings, texts, choose_device(settings.device)
         torch.manual_seed(settings.seed)
         if base:
             self.tokenizer, self.model = load_pretrained(base, AutoModelForMaskedLM)
-            if None in (self.tokenizer.cls_token_id, self.tokenizer.sep_token_id, self.tokenizer.mask_token_id):
+            if None in (
+                self.tokenizer.cls_token_id,
+                self.tokenizer.sep_token_id,
+                self.tokenizer.mask_token_id,
+            ):
                 raise InputError(base, "has no tokens for masking", "Name a BERT-like model.")
             rate = CONTINUING_RATE
         else:
@@ -56,7 +68,7 @@ class LanguageModel:
             shape = {"num_hidden_layers": layers, "hidden_size": width, "intermediate_size": 4 * width}
             shape |= {"num_attention_heads": width // 64, "max_position_embeddings": MAX_POSITIONS}
             self.model = BertForPreTraining(BertConfig(vocab_size=len(self.tokenizer), **shape))
-        self.model.to(self.device)
+        use_fast_attention(self.model.to(self.device), self.device)
         self.learning_rate = settings.learning_rate or rate
         # RoBERTa and DistilBERT have no head for the next sentence.
         self.predicts_next = isinstance(self.model, BertForPreTraining)
@@ -64,12 +76,16 @@ class LanguageModel:
     def encode(self, texts: list[str]) -> np.ndarray:
         return mean_vectors(self.model.base_model, self.tokenizer, texts, self.settings.window)
 
-    def fit(self, language: str, scratch: Path, advance: Callable[[int, int], None]) -> tuple[History, dict[str, Any]]:
+    def fit(
+        self, language: str, scratch: Path, advance: Callable[[int, int], None]
+    ) -> tuple[History, dict[str, Any]]:
         settings, size = self.settings, self.settings.batch_size
         room = min(settings.window, self.model.config.max_position_embeddings - 2) - _MARKERS
         corpus = tokenized(self.texts(), language, self.tokenizer, room, scratch)
         numbers = corpus.examples[:, 0]
-        is_held = (numbers % HELD_OUT_EVERY == HELD_OUT_EVERY - 1) & (numbers < HELD_OUT_EVERY * HELD_OUT_RULINGS)
+        is_held = (numbers % HELD_OUT_EVERY == HELD_OUT_EVERY - 1) & (
+            numbers < HELD_OUT_EVERY * HELD_OUT_RULINGS
+        )
         is_held &= not is_held.all()
         rows, held = np.flatnonzero(~is_held), np.flatnonzero(is_held)
         per_epoch = ceil(len(rows) / size)
@@ -88,7 +104,11 @@ class LanguageModel:
         before = self._score(corpus, held, room)
         self.model.train()
         history = train(self.model, losses_at, steps, self.learning_rate, settings, scratch, advance)
-        figures = {"epochs": steps / per_epoch, "tokens": len(corpus.tokens), "vocabulary": len(self.tokenizer)}
+        figures = {
+            "epochs": steps / per_epoch,
+            "tokens": len(corpus.tokens),
+            "vocabulary": len(self.tokenizer),
+        }
         return history, figures | {"held_out": {"before": before, "after": self._score(corpus, held, room)}}
 
     def save(self, folder: Path) -> None:
@@ -133,7 +153,10 @@ class LanguageModel:
             states = self.model.bert(batch.ids, attention_mask=batch.attended, token_type_ids=batch.segments)
             # Scoring the vocabulary is most of a small model's work, so it is done at masked places only.
             words, follows = self.model.cls(states.last_hidden_state[masked], states.pooler_output)
-        return {"masked_words": (words.float(), batch.hidden[masked]), "next_sentence": (follows.float(), batch.is_random)}
+        return {
+            "masked_words": (words.float(), batch.hidden[masked]),
+            "next_sentence": (follows.float(), batch.is_random),
+        }
 
     def _score(self, corpus: Corpus, held: np.ndarray, room: int) -> dict[str, float]:
         """Loss and accuracy on rulings that were not trained on, always with the same masks."""
@@ -145,6 +168,8 @@ class LanguageModel:
             batch = self.batch(corpus, rows[start : start + self.settings.batch_size], held, room, random)
             with torch.no_grad():
                 for task, (scores, truth) in self._predict(batch).items():
-                    values.setdefault(f"{task}_loss", []).append(cross_entropy(scores, truth, reduction="none"))
+                    values.setdefault(f"{task}_loss", []).append(
+                        cross_entropy(scores, truth, reduction="none")
+                    )
                     values.setdefault(f"{task}_accuracy", []).append((scores.argmax(1) == truth).float())
         return {name: torch.cat(parts).mean().item() for name, parts in values.items()}

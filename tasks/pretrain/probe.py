@@ -57,7 +57,9 @@ def make_probe(texts: Sequence[str], categories: Sequence[str | None], controls:
     count = max(CHUNKS // len(texts), 1)
     found = [(chunk, at) for at, text in enumerate(texts) for chunk in _chunks(text, count)]
     rulings = np.array([at for _, at in found])
-    return Probe([chunk for chunk, _ in found], rulings, np.array(list(map(str, categories)))[rulings], controls)
+    return Probe(
+        [chunk for chunk, _ in found], rulings, np.array(list(map(str, categories)))[rulings], controls
+    )
 
 
 def summarise(cosines: dict[str, np.ndarray]) -> dict[str, float]:

@@ -53,7 +53,9 @@ def train(
         losses = losses_at(step)
         torch.stack(list(losses.values())).sum().backward()
         if not torch.nn.utils.clip_grad_norm_(weights.values(), 1).isfinite():
-            raise SensemillError(f"Training diverged at step {step + 1}. Lower analyses.pretrain.learning_rate.")
+            raise SensemillError(
+                f"Training diverged at step {step + 1}. Lower analyses.pretrain.learning_rate."
+            )
         optimizer.step()
         optimizer.zero_grad()
         history.append({name: loss.item() for name, loss in losses.items()})

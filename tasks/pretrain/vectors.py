@@ -12,7 +12,11 @@ _BATCH = 16
 
 
 def mean_vectors(
-    model: Any, tokenizer: Any, texts: Sequence[str], window: int, advance: Callable[[int], None] | None = None
+    model: Any,
+    tokenizer: Any,
+    texts: Sequence[str],
+    window: int,
+    advance: Callable[[int], None] | None = None,
 ) -> np.ndarray:
     """Unit vectors of the texts' first `window` tokens."""
     window = min(window, tokenizer.model_max_length)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -24,17 +25,24 @@ class Part:
 
 
 def render_report(title: str, parts: Sequence[Part], language: str = "en") -> str:
+    numbers = count(1)
     return _TEMPLATES.get_template("report.html").render(
         title=title,
         language=language,
         parts=parts,
-        plot=_plot,
-        cell=lambda value: f"{value:.3f}" if isinstance(value, float) else "" if value is None else value,
+        plot=lambda figure: _plot(figure, f"plot-{next(numbers)}"),
+        cell=_cell,
         plotly=Markup(get_plotlyjs()) if any(part.figures for part in parts) else "",
     )
 
 
-def _plot(figure: go.Figure) -> Markup:
+def _cell(value: Any) -> Any:
+    if isinstance(value, float):
+        return "<0.001" if 0 < value < 0.0005 else f"{value:.3f}"
+    return "" if value is None else value
+
+
+def _plot(figure: go.Figure, name: str) -> Markup:
     figure = go.Figure(figure).update_layout(template="plotly_white", font_family="system-ui, sans-serif")
     config = {"displaylogo": False, "responsive": True}
-    return Markup(figure.to_html(full_html=False, include_plotlyjs=False, config=config))
+    return Markup(figure.to_html(full_html=False, include_plotlyjs=False, config=config, div_id=name))

@@ -20,7 +20,9 @@ Candidates = Callable[[np.ndarray, np.ndarray, int], Iterator[Any]]
 
 def pair_features(vectors: np.ndarray, split: Split) -> list[np.ndarray]:
     """Difference and product, which ignore the pair's order, for train, validation and test."""
-    sides = [(vectors[pairs.first], vectors[pairs.second]) for pairs in (split.train, split.validation, split.test)]
+    sides = [
+        (vectors[pairs.first], vectors[pairs.second]) for pairs in (split.train, split.validation, split.test)
+    ]
     halves = []
     for combine in (lambda left, right: abs(left - right), np.multiply):
         blocks = [combine(left, right) for left, right in sides]
@@ -39,7 +41,9 @@ def _svm(features: np.ndarray, relations: np.ndarray, seed: int) -> Iterator[Any
     kernel = FunctionTransformer(lambda rows: rbf_kernel(rows, features, gamma=0.25))
     trained = kernel.transform(features)
     for strength in (1, 10):
-        yield make_pipeline(kernel, SVC(C=strength, kernel="precomputed", class_weight="balanced").fit(trained, relations))
+        yield make_pipeline(
+            kernel, SVC(C=strength, kernel="precomputed", class_weight="balanced").fit(trained, relations)
+        )
 
 
 def _neighbours(features: np.ndarray, relations: np.ndarray, seed: int) -> Iterator[Any]:

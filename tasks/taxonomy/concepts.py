@@ -1,6 +1,7 @@
 """A taxonomy: concepts, their names, and the links between them."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -40,7 +41,7 @@ class Taxonomy:
 
     def find(self, label: str) -> int | None:
         """Look up a ruling's label as an IRI, an id, the end of an IRI or a name, if that is unambiguous."""
-        found = next((index[key] for index in self._indexes if (key := label.strip().casefold()) in index), ())
+        found = next((index[key] for index in self._indexes if (key := tidy(label).casefold()) in index), ())
         return min(found) if len(found) == 1 else None
 
     def without(self, hidden: Collection[int]) -> "Taxonomy":
@@ -92,7 +93,7 @@ class Taxonomy:
             kinds = ([concept.iri], concept.ids, [ending], concept.preferred.values())
             for index, keys in zip(indexes, kinds, strict=True):
                 for key in keys:
-                    index[key.casefold()].add(at)
+                    index[tidy(key).casefold()].add(at)
         return indexes
 
 
@@ -106,6 +107,11 @@ def incidence(rows: Sequence[Collection[int]], width: int) -> sparse.csr_array:
 def row_of(matrix: sparse.csr_array, row: int) -> np.ndarray:
     """The columns that are set in a row."""
     return matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]]
+
+
+def tidy(name: str) -> str:
+    """One space between words, and umlauts as one character."""
+    return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
 def unqualified(name: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -22,14 +23,20 @@ class Enrichment:
 
 
 def enrich_taxonomy(
-    taxonomy: Taxonomy, language: str, candidates: Sequence[Candidate], encode: Encode, threshold: float, hidden: int
+    taxonomy: Taxonomy,
+    language: str,
+    candidates: Sequence[Candidate],
+    encode: Encode,
+    threshold: float,
+    hidden: int,
 ) -> Enrichment:
     placements = Placer(taxonomy, language, encode).place([candidate.term for candidate in candidates])
-    placed = [
+    placed: list[dict[str, Any]] = [
         {
             "term": candidate.term,
             "parent": taxonomy.concepts[placement.parents[0]].caption(language),
             "similarity": placement.similarity,
+            "confidence": placement.confidence,
             "rulings": candidate.rulings,
             "source": candidate.source,
             "or_under": "; ".join(taxonomy.concepts[at].caption(language) for at in placement.parents[1:3]),
@@ -38,6 +45,7 @@ def enrich_taxonomy(
         }
         for candidate, placement in zip(candidates, placements, strict=True)
     ]
+    placed.sort(key=lambda row: -(row["confidence"] or row["similarity"]))
     proposals = [row for row in placed if row["similarity"] >= threshold]
     scores, similarities, is_right = _place_hidden_leaves(taxonomy, language, encode, hidden)
     thresholds = [
@@ -68,41 +76,67 @@ def _place_hidden_leaves(
 
     def hits(ranked: Sequence[list[int]], depth: int) -> np.ndarray:
         guesses = ({rest.concepts[at].iri for at in parents[:depth]} for parents in ranked)
-        return np.array([not g.isdisjoint(taxonomy.concepts[at].broader) for at, g in zip(hidden, guesses, strict=True)])
+        return np.array(
+            [not g.isdisjoint(taxonomy.concepts[at].broader) for at, g in zip(hidden, guesses, strict=True)]
+        )
 
-    methods = {"": [placement.parents for placement in placements], "baseline_": place_by_spelling(rest, language, terms)}
+    methods = {
+        "": [placement.parents for placement in placements],
+        "baseline_": place_by_spelling(rest, language, terms),
+    }
     scores: dict[str, float] = {"hidden_leaves": len(hidden)}
     for prefix, ranked in methods.items():
-        scores |= {f"{prefix}accuracy": float(hits(ranked, 1).mean()), f"{prefix}top_five": float(hits(ranked, 5).mean())}
-    return scores, np.array([placement.similarity for placement in placements]), hits(methods[""], 1)
+        scores |= {
+            f"{prefix}accuracy": float(hits(ranked, 1).mean()),
+            f"{prefix}top_five": float(hits(ranked, 5).mean()),
+        }
+    is_right = hits(methods[""], 1)
+    surest = np.argsort([-(placement.confidence or placement.similarity) for placement in placements])
+    scores["surest_quarter_accuracy"] = float(is_right[surest[: ceil(len(surest) / 4)]].mean())
+    return scores, np.array([placement.similarity for placement in placements]), is_right
 
 
 def enrichment_report(name: str, enrichment: Enrichment, threshold: float) -> str:
     figures, thresholds = enrichment.figures, enrichment.figures["thresholds"]
     curve = go.Figure(layout={"xaxis_title": "threshold", "yaxis": {"title": "share", "range": [0, 1.02]}})
     for column in ("leaves_placed", "placed_rightly"):
-        curve.add_scatter(x=[row["threshold"] for row in thresholds], y=[row[column] for row in thresholds], name=column)
+        curve.add_scatter(
+            x=[row["threshold"] for row in thresholds], y=[row[column] for row in thresholds], name=column
+        )
     curve.add_vline(threshold, line_dash="dot")
     methods = [
-        {"method": method, "right parent first": figures[f"{prefix}accuracy"], "among the first five": figures[f"{prefix}top_five"]}
+        {
+            "method": method,
+            "right parent first": figures[f"{prefix}accuracy"],
+            "among the first five": figures[f"{prefix}top_five"],
+        }
         for method, prefix in (("sensemill", ""), ("string matching", "baseline_"))
         if "accuracy" in figures
     ]
     parts = [
         Part(
             "How well it places",
-            f"{figures['hidden_leaves']} leaves were hidden and placed again from their names. That measures the"
-            " placing, not whether a proposed term deserves to be a concept."
+            f"{figures['hidden_leaves']} leaves were hidden and placed again from their names. That measures"
+            " the placing, not whether a proposed term deserves to be a concept. In the quarter with the"
+            f" highest confidence, {figures['surest_quarter_accuracy']:.0%} got the right parent."
             if methods
             else "No leaves were hidden, so this was not measured.",
             methods,
         ),
-        Part("The threshold", "A higher one gives fewer proposals, more of them rightly placed.", thresholds, [curve]),
+        Part(
+            "The threshold",
+            "The share of hidden leaves that reach each threshold, and of those the share placed rightly.",
+            thresholds,
+            [curve],
+        ),
         Part(
             "Proposed concepts",
-            f"{figures['proposals']:,} of {figures['candidates']:,} candidates reach a similarity of {threshold}."
-            " They are for review, and are also in new-concepts.ttl.",
-            [{k: v for k, v in row.items() if k not in ("parent_iri", "definition")} for row in enrichment.proposals],
+            f"{figures['proposals']:,} of {figures['candidates']:,} candidates reach a similarity of"
+            f" {threshold}. They are for review, the surest first, and are also in new-concepts.ttl.",
+            [
+                {k: v for k, v in row.items() if k not in ("parent_iri", "definition")}
+                for row in enrichment.proposals
+            ],
         ),
     ]
     return render_report(f"New concepts for {name}", parts)

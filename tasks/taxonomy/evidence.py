@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -50,7 +51,10 @@ def gather_evidence(documents: Sequence[Document], taxonomy: Taxonomy) -> Eviden
     all_names = ([stem for own in listed for name in own for stem in (*name, "")] for listed in names)
     return Evidence(
         Counts(sparse.csr_array(terms), _mentions(texts, preferred), _mentions(texts, others)),
-        Counts(sparse.csr_array(counter.transform(openings)), *(_mentions(openings, n) for n in (preferred, others))),
+        Counts(
+            sparse.csr_array(counter.transform(openings)),
+            *(_mentions(openings, n) for n in (preferred, others)),
+        ),
         sparse.csr_array(counter.transform(all_names)),
     )
 
@@ -72,7 +76,7 @@ def cosines(left: sparse.csr_array, right: sparse.csr_array) -> np.ndarray:
 
 
 def _terms(text: list[str]) -> list[str]:
-    return [*text, *map(" ".join, zip(text, text[1:], strict=False))]
+    return [*text, *map(" ".join, pairwise(text))]
 
 
 def _mentions(texts: Sequence[list[str]], names: Sequence[list[tuple[str, ...]]]) -> sparse.csr_array:
@@ -85,4 +89,6 @@ def _mentions(texts: Sequence[list[str]], names: Sequence[list[tuple[str, ...]]]
         return [name for run in runs for name in filter(column.__contains__, run)]
 
     counts = CountVectorizer(analyzer=found, vocabulary=column, dtype=np.float32).transform(texts)
-    return sparse.csr_array(counts @ incidence([[column[n] for n in own if n] for own in names], len(column)).T)
+    return sparse.csr_array(
+        counts @ incidence([[column[n] for n in own if n] for own in names], len(column)).T
+    )

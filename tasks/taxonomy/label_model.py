@@ -41,7 +41,9 @@ class LabelGuesses:
         features = self.features(train.first, train.second)
         for degree in (1, 2):
             last = LogisticRegression(class_weight="balanced", max_iter=1000)
-            yield make_pipeline(StandardScaler(), PolynomialFeatures(degree), last).fit(features, train.relation)
+            yield make_pipeline(StandardScaler(), PolynomialFeatures(degree), last).fit(
+                features, train.relation
+            )
 
 
 def guess_labels(
@@ -51,7 +53,7 @@ def guess_labels(
     training: np.ndarray,
     decisions: np.ndarray,
 ) -> LabelGuesses:
-    """Only the labels of the `training` documents are read. `decisions` numbers these documents' decisions."""
+    """Only the labels of the `training` documents are read. `decisions` numbers their decisions."""
     labels = incidence([documents[at].concepts for at in training], len(taxonomy.concepts))
     views = (evidence.whole, evidence.opening)
     mentions = [counts for view in views for counts in (view.preferred_names, view.other_names)]
@@ -123,6 +125,8 @@ def _calibrate(
     drawn = np.array([random.integers(size, size=WRONG_LABELS_DRAWN) for size in labels.shape])
     rows, columns = np.hstack([labels.nonzero(), drawn[:, labels[drawn[0], drawn[1]] == 0]])
     features = np.column_stack([signal[training[rows], columns] for signal in signals])
-    model = LogisticRegression(C=10, solver="newton-cholesky").fit(features.astype(float), labels[rows, columns])
+    model = LogisticRegression(C=10, solver="newton-cholesky").fit(
+        features.astype(float), labels[rows, columns]
+    )
     sampling = np.log(WRONG_LABELS_DRAWN / np.prod(labels.shape))
     return model.coef_[0].astype(np.float32), np.float32(model.intercept_[0] + sampling)

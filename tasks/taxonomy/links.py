@@ -39,7 +39,9 @@ def propose_links(documents: Sequence[Document], taxonomy: Taxonomy, language: s
     relations = taxonomy.relations(used)
     above = incidence([taxonomy.ancestors(at) for at in used], len(taxonomy.concepts))
     # SKOS forbids relating a concept to its ancestor, and siblings are connected already.
-    first, second = np.triu((above[:, used] + above[:, used].T + relations[SIBLING]).toarray() == 0, 1).nonzero()
+    first, second = np.triu(
+        (above[:, used] + above[:, used].T + relations[SIBLING]).toarray() == 0, 1
+    ).nonzero()
     known = relations[RELATED].toarray()[first, second] > 0
 
     vectors, _ = tfidf_vectors(content_words(documents), np.arange(len(documents)))
@@ -57,7 +59,10 @@ def propose_links(documents: Sequence[Document], taxonomy: Taxonomy, language: s
         features = np.column_stack([cosine, np.log1p(together), degree, frequency, *shared])
         model = make_pipeline(StandardScaler(), LogisticRegression(solver="newton-cholesky"))
         scores = cross_val_predict(model, features, known, cv=3, method="predict_proba")[:, 1]
-        check = {"known_among_best": float(known[np.argsort(-scores)[:CHECKED]].mean()), "known_among_all": float(known.mean())}
+        check = {
+            "known_among_best": float(known[np.argsort(-scores)[:CHECKED]].mean()),
+            "known_among_all": float(known.mean()),
+        }
     order = np.argsort(-scores, kind="stable")
     proposed = [
         {

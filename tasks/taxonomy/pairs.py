@@ -53,7 +53,7 @@ def decision_numbers(documents: Sequence[Document]) -> np.ndarray:
 
 
 def relation_matrix(documents: Sequence[Document], taxonomy: Taxonomy) -> np.ndarray:
-    """Each pair's relation. It is unclear if they share a label, or if their labels have several relations."""
+    """Each pair's relation. It is unclear if they share a label, or their labels have several relations."""
     labels = incidence([document.concepts for document in documents], len(taxonomy.concepts))
     used = np.unique(labels.indices)
     labels = labels[:, used]

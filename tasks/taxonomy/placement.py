@@ -1,10 +1,11 @@
-"""Finds the parent for a new term. How to weigh the clues is learned by placing the taxonomy's own concepts."""
+"""Finds the parent for a new term. Placing the taxonomy's own concepts teaches how to weigh the clues."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
+from scipy.special import expit
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 
@@ -25,6 +26,8 @@ class Placement:
     """The likeliest first."""
     similarity: float
     """The cosine to the first of them or to one of its children, whichever is higher."""
+    confidence: float | None
+    """The chance that the first is right. None if the taxonomy is too small to learn that from."""
 
 
 class Spelling:
@@ -56,7 +59,8 @@ def place_by_spelling(taxonomy: Taxonomy, language: str, terms: Sequence[str]) -
         inside = [
             at
             for at in spelling.contained(term)
-            if words.issuperset(stems(spelling.names[at], language)) or term.lower().endswith(spelling.names[at])
+            if words.issuperset(stems(spelling.names[at], language))
+            or term.lower().endswith(spelling.names[at])
         ]
         beside = [parent for at in _best(cosines) for parent in row_of(taxonomy.parents, at).tolist()]
         placed.append(list(dict.fromkeys([*inside, *beside]))[:ALTERNATIVES])
@@ -71,12 +75,27 @@ class Placer:
         names = [concept.names(language)[0] for concept in taxonomy.concepts]
         self._vectors, self._spelling = encode(names), Spelling(names)
         self._ranker = None
-        examples = np.random.default_rng(0).permutation(np.flatnonzero(np.diff(self._parents.indptr)))[:MAX_EXAMPLES]
+        examples = np.random.default_rng(0).permutation(np.flatnonzero(np.diff(self._parents.indptr)))[
+            :MAX_EXAMPLES
+        ]
         if len(examples) >= MIN_EXAMPLES:
             options = list(self._options([names[at] for at in examples], examples))
-            right = np.concatenate([np.isin(found, row_of(self._parents, at)) for at, (found, _) in zip(examples, options, strict=True)])
-            ranker = HistGradientBoostingClassifier(max_leaf_nodes=15, min_samples_leaf=50, l2_regularization=1, early_stopping=False, random_state=0)
-            self._ranker = ranker.fit(np.vstack([clues for _, clues in options]), right) if right.any() else None
+            right = np.concatenate(
+                [
+                    np.isin(found, row_of(self._parents, at))
+                    for at, (found, _) in zip(examples, options, strict=True)
+                ]
+            )
+            ranker = HistGradientBoostingClassifier(
+                max_leaf_nodes=15,
+                min_samples_leaf=50,
+                l2_regularization=1,
+                early_stopping=False,
+                random_state=0,
+            )
+            self._ranker = (
+                ranker.fit(np.vstack([clues for _, clues in options]), right) if right.any() else None
+            )
 
     def place(self, terms: Sequence[str]) -> list[Placement]:
         if not terms:
@@ -85,13 +104,18 @@ class Placer:
         clues = np.vstack([clues for _, clues in options])
         scores = self._ranker.decision_function(clues) if self._ranker else clues[:, :3].sum(axis=1)
         placed = []
-        for (found, own), ranked in zip(options, np.split(scores, np.cumsum([len(f) for f, _ in options])), strict=False):
+        for (found, own), ranked in zip(
+            options, np.split(scores, np.cumsum([len(f) for f, _ in options])), strict=False
+        ):
             order = np.argsort(-ranked, kind="stable")[:ALTERNATIVES]
-            placed.append(Placement(found[order].tolist(), float(own[order[0], :2].max())))
+            confidence = float(expit(ranked[order[0]])) if self._ranker else None
+            placed.append(Placement(found[order].tolist(), float(own[order[0], :2].max()), confidence))
         return placed
 
-    def _options(self, terms: Sequence[str], selves: np.ndarray | None) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """For each term its possible parents, with a row of clues each. `selves` are hidden from their terms."""
+    def _options(
+        self, terms: Sequence[str], selves: np.ndarray | None
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Each term's possible parents, with a row of clues each. `selves` are hidden from their terms."""
         for start in range(0, len(terms), _BLOCK):
             block = list(terms[start : start + _BLOCK])
             meanings, spellings = self._encode(block) @ self._vectors.T, self._spelling.cosines(block)
@@ -101,7 +125,9 @@ class Placer:
                     present[[selves[start + at], *row_of(self._children, selves[start + at])]] = 0
                 yield self._clues(term, meaning * present, spelling * present, present)
 
-    def _clues(self, term: str, meaning: np.ndarray, spelling: np.ndarray, present: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _clues(
+        self, term: str, meaning: np.ndarray, spelling: np.ndarray, present: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
         contained = self._spelling.contained(term)
         near = np.unique([*_best(meaning), *_best(spelling), *contained])
         found = np.union1d(near, self._parents[near].indices)
@@ -111,7 +137,10 @@ class Placer:
         votes = np.exp(25 * (meaning - meaning.max()))
         votes /= votes.sum()
         inside = np.isin(found, contained)
-        ends = [is_in and term.lower().endswith(self._spelling.names[at]) for at, is_in in zip(found, inside, strict=True)]
+        ends = [
+            is_in and term.lower().endswith(self._spelling.names[at])
+            for at, is_in in zip(found, inside, strict=True)
+        ]
         columns = [
             meaning[found],
             _row_maxima(children, meaning),

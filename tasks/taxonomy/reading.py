@@ -2,13 +2,13 @@
 
 import io
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import quote
 
 from sensemill.schemas.errors import InputError
-from sensemill.tasks.taxonomy.concepts import Concept, Taxonomy
+from sensemill.tasks.taxonomy.concepts import Concept, Taxonomy, tidy
 from sensemill.tasks.taxonomy.extras import require
 from sensemill.tasks.text.tabular import Row, csv_rows
 from sensemill.tasks.wiki.compression import opened
@@ -19,6 +19,8 @@ _TABLES = ("csv", "tsv", "txt")
 _SYNTAXES = {"ttl": "turtle", "n3": "turtle", "nt": "turtle", "rdf": "xml", "xml": "xml", "owl": "xml"}
 _ID = ("id", "concept", "concept_id", "notation", "code", "uri")
 _PARENT = ("parent", "broader", "parent_id", "broader_id", "parents")
+# Taken for a concept, one of these would make all top concepts siblings.
+_NO_CONCEPT = {"null", "none", "nan", "na", "n/a", "#n/a", "\\n", "-", "–", "—", "0", "0.0", "-1"}
 _NAME = ("label", "name", "preflabel", "pref_label", "title")
 
 
@@ -45,17 +47,28 @@ def read_taxonomy(path: Path) -> Taxonomy:
 
 
 def _from_rows(rows: Iterable[Row], path: Path) -> list[Concept]:
-    """A concept with several parents has several rows, or parents joined by `|`."""
+    """A concept with several parents has several rows, or parents joined by `|`. A name may stand for an id."""
     names: dict[str, str] = {}
     broader: dict[str, list[str]] = defaultdict(list)
     related: dict[str, list[str]] = defaultdict(list)
     for row in rows:
         key = _cell(row, _ID)
         if row.problem or not key:
-            raise InputError(path, f"line {row.line}: {row.problem or 'the id is empty'}", "Correct that row.")
+            raise InputError(
+                path, f"line {row.line}: {row.problem or 'the id is empty'}", "Correct that row."
+            )
         names[key] = names.get(key) or _cell(row, _NAME)
         broader[key] += _listed(_cell(row, _PARENT))
         related[key] += _listed(_cell(row, ("related",)))
+    uses = Counter(name.casefold() for name in names.values())
+    listed = {name.casefold(): key for key, name in names.items() if uses[name.casefold()] == 1}
+    listed |= {key.casefold(): key for key in names}
+    for links in (broader, related):
+        for key, targets in links.items():
+            spelt = (
+                target if target in names else listed.get(target.casefold(), target) for target in targets
+            )
+            links[key] = [target for target in spelt if target in names or target.lower() not in _NO_CONCEPT]
     only_mentioned = {key for keys in (*broader.values(), *related.values()) for key in keys} - set(names)
     unpadded = {key.lstrip("0"): key for key in names}
     for key in sorted(only_mentioned):
@@ -75,7 +88,7 @@ def _from_rows(rows: Iterable[Row], path: Path) -> list[Concept]:
 
 
 def _cell(row: Row, columns: tuple[str, ...]) -> str:
-    return next((row.cells[column] for column in columns if column in row.cells), "")
+    return tidy(next((row.cells[column] for column in columns if column in row.cells), ""))
 
 
 def _listed(cell: str) -> list[str]:

@@ -1,5 +1,6 @@
 """The paper's three representations of a text. Each learns from the training documents alone."""
 
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -16,7 +17,7 @@ DOC2VEC_WORDS, DOC2VEC_SIZE, DOC2VEC_EPOCHS = 600, 100, 15
 
 def content_words(documents: Sequence[Document]) -> list[list[str]]:
     return [
-        [word for word in words(document.text) if len(word) > 1 and word not in ignored]
+        [sys.intern(word) for word in words(document.text) if len(word) > 1 and word not in ignored]
         for document in documents
         for ignored in [function_words(document.language)]
     ]
@@ -34,7 +35,9 @@ def doc2vec_vectors(texts: Sequence[list[str]], training: np.ndarray, seed: int)
     from gensim.models.doc2vec_inner import train_document_dbow
 
     tagged = [TaggedDocument(texts[at][:DOC2VEC_WORDS], [tag]) for tag, at in enumerate(training)]
-    model = Doc2Vec(tagged, dm=0, vector_size=DOC2VEC_SIZE, min_count=2, epochs=DOC2VEC_EPOCHS, workers=1, seed=seed)
+    model = Doc2Vec(
+        tagged, dm=0, vector_size=DOC2VEC_SIZE, min_count=2, epochs=DOC2VEC_EPOCHS, workers=1, seed=seed
+    )
     # `infer_vector` starts from Python's string hash, which differs in every process. This starts from zero.
     vectors = np.zeros((len(texts), DOC2VEC_SIZE), np.float32)
     frozen = {"learn_words": False, "learn_hidden": False, "doctags_lockf": np.ones(1, np.float32)}

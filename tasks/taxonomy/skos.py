@@ -10,7 +10,7 @@ from urllib.parse import quote
 from rdflib import OWL, RDF, SKOS, Graph, Literal, Namespace, URIRef
 
 from sensemill.schemas.errors import InputError
-from sensemill.tasks.taxonomy.concepts import Concept
+from sensemill.tasks.taxonomy.concepts import Concept, tidy
 
 PROPOSED = "urn:sensemill:proposed:"
 _XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
@@ -35,7 +35,7 @@ class _Statements(Graph):
         forms = [form for label in self.said[extended][node] for form in self.said[_XL.literalForm][label]]
         names = defaultdict(list)
         for literal in sorted((*self.said[plain][node], *forms), key=str):
-            if name := " ".join(literal.split()):
+            if name := tidy(literal):
                 names[(getattr(literal, "language", "") or "").lower().partition("-")[0]].append(name)
         return dict(names)
 
@@ -47,7 +47,8 @@ def read_concepts(data: bytes, syntax: str, path: Path) -> list[Concept]:
     try:
         graph.parse(data=data.removeprefix(b"\xef\xbb\xbf"), format=syntax, publicID=path.resolve().as_uri())
     except Exception as error:  # Its parsers signal bad input with IndexError, AssertionError and others.
-        cause = f"is not valid {'Turtle' if syntax == 'turtle' else 'RDF/XML'} ({' '.join(str(error).split())[:160]})"
+        detail = " ".join(str(error).split())[:160]
+        cause = f"is not valid {'Turtle' if syntax == 'turtle' else 'RDF/XML'} ({detail})"
         raise InputError(path, cause, "Correct it, or export it again in UTF-8.") from error
     said = graph.said
     for parent, children in said[SKOS.narrower].items():
@@ -86,7 +87,9 @@ def concepts_as_turtle(proposals: Iterable[Mapping[str, Any]], language: str) ->
     graph = Graph()
     for proposal in proposals:
         node = URIRef(f"{PROPOSED}{language}:{quote(proposal['term'], safe='')}")
-        note = "Proposed from the {source}, under {parent} (similarity {similarity:.2f}).".format_map(proposal)
+        note = "Proposed from the {source}, under {parent} (similarity {similarity:.2f}).".format_map(
+            proposal
+        )
         graph.add((node, RDF.type, SKOS.Concept))
         graph.add((node, SKOS.prefLabel, Literal(proposal["term"], lang=language)))
         graph.add((node, SKOS.broader, _reference(proposal["parent_iri"])))

@@ -32,7 +32,9 @@ class Trial:
 
     def add(self, candidates: Iterable[Any], split: Split, validation: np.ndarray, test: np.ndarray) -> Any:
         truth = split.validation.relation
-        scored = [(f1_score(truth, model.predict(validation), average="macro"), model) for model in candidates]
+        scored = [
+            (f1_score(truth, model.predict(validation), average="macro"), model) for model in candidates
+        ]
         score, best = max(scored, key=lambda entry: entry[0])
         self.validation.append(float(score))
         self.predicted.append(best.predict(test))
@@ -60,11 +62,17 @@ class Study:
     def scores(self, name: tuple[str, str]) -> np.ndarray:
         """Test scores by split, measure (precision, recall, F1, pairs) and relation."""
         outcomes = zip(self.splits, self.trials[name].predicted, strict=True)
-        return np.array([precision_recall_fscore_support(s.test.relation, p, zero_division=0) for s, p in outcomes])
+        return np.array(
+            [precision_recall_fscore_support(s.test.relation, p, zero_division=0) for s, p in outcomes]
+        )
 
     def models(self) -> list[dict[str, Any]]:
         rows = [
-            {"representation": name[0], "classifier": name[1], "validation_f1": float(np.mean(trial.validation))}
+            {
+                "representation": name[0],
+                "classifier": name[1],
+                "validation_f1": float(np.mean(trial.validation)),
+            }
             | dict(zip(("precision", "recall", "macro_f1"), scores.mean(axis=0).tolist(), strict=False))
             | {"macro_f1_deviation": float(scores[:, 2].std())}
             for name, trial in self.trials.items()
@@ -75,7 +83,13 @@ class Study:
     def per_class(self) -> list[dict[str, Any]]:
         means = self.scores(self.chosen).mean(axis=0).T.tolist()
         return [
-            {"relation": relation, "precision": precision, "recall": recall, "f1": f1, "test_pairs": round(pairs)}
+            {
+                "relation": relation,
+                "precision": precision,
+                "recall": recall,
+                "f1": f1,
+                "test_pairs": round(pairs),
+            }
             for relation, (precision, recall, f1, pairs) in zip(self.relations, means, strict=True)
         ]
 
@@ -141,10 +155,14 @@ def _similarities(vectors: np.ndarray, split: Split) -> dict[str, np.ndarray]:
 def _telling_terms(model: Any, terms: list[str], features: np.ndarray) -> dict[str, float]:
     """The forest's importances, as in the paper; without the grid, the regression's weights."""
     is_forest = hasattr(model, "feature_importances_")
-    weights = model.feature_importances_ if is_forest else abs(model.coef_).mean(axis=0) * features.std(axis=0)
+    weights = (
+        model.feature_importances_ if is_forest else abs(model.coef_).mean(axis=0) * features.std(axis=0)
+    )
     by_term = weights.reshape(2, -1).sum(axis=0)
     return {terms[at]: float(by_term[at]) for at in np.argsort(-by_term, kind="stable")[:TELLING_TERMS]}
 
 
 def _p_value(left: np.ndarray, right: np.ndarray) -> float | None:
-    return float(ttest_ind(left, right, equal_var=False).pvalue) if min(left.std(), right.std()) > 1e-6 else None
+    return (
+        float(ttest_ind(left, right, equal_var=False).pvalue) if min(left.std(), right.std()) > 1e-6 else None
+    )

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from math import log
 from typing import Any
 
+from sensemill.schemas.facts import language_facts
 from sensemill.tasks.taxonomy.concepts import unqualified
 from sensemill.tasks.taxonomy.words import function_words, stemmer, stems
 from sensemill.tasks.text.forms import capitalises_nouns, lemma
@@ -39,14 +40,22 @@ def term_key(name: str, language: str) -> Key:
 
 
 def noun_phrases(text: str, language: str) -> Iterator[str]:
-    """Runs of content words after an article or a preposition. Where nouns are capitalised, one ends the run."""
+    """Runs of content words after an article or preposition. Where nouns are capitalised, one ends a run."""
     ignored, openers = function_words(language), function_words(language, ("articles", "prepositions"))
+    facts = language_facts(language, "analyses.toml")
+    openers -= set(facts.get("verb_markers", "").split())
+    no_nouns = re.compile(facts.get("not_a_noun", "(?!)"))
     marks_nouns = capitalises_nouns(language)
     run: list[str] | None = None
     for token in [*_TOKEN.findall(text), "."]:
         lower = token.lower()
         if lower in ignored or len(token) < 3 or not token[0].isalpha():
-            if run and not marks_nouns and len(run) <= LONGEST_TERM_WORDS:
+            if (
+                run
+                and not marks_nouns
+                and len(run) <= LONGEST_TERM_WORDS
+                and not no_nouns.fullmatch(run[-1].lower())
+            ):
                 yield " ".join(run)
             run = [] if lower in openers else None
         elif run is not None:
@@ -74,7 +83,7 @@ def count_usage(texts: Iterable[str], language: str) -> Usage:
 
 
 def corpus_terms(usage: Usage, language: str, min_rulings: int) -> list[Candidate]:
-    """The most term-like first: a subject recurs within the rulings that treat it, and a long term says more."""
+    """The most term-like first: a subject recurs within its rulings, and a long term says more."""
     most = max(BOILERPLATE_SHARE * usage.rulings, 10 * min_rulings)
     ranked = []
     for key, rulings in usage.term_rulings.items():
@@ -87,13 +96,18 @@ def corpus_terms(usage: Usage, language: str, min_rulings: int) -> list[Candidat
     return [Candidate(term, "rulings", rulings) for _, term, rulings in sorted(ranked)]
 
 
-def sense_terms(senses: Sequence[Mapping[str, Any]], usage: Usage, language: str) -> list[Candidate]:
-    """With rulings, only the senses of words that they use. The most used first."""
+def sense_terms(
+    senses: Sequence[Mapping[str, Any]], tagged: Mapping[str, int], usage: Usage, language: str
+) -> list[Candidate]:
+    """The senses in use, most used first: those `tagged`, or without tags all senses of a used word."""
     found = {}
     for sense in senses:
-        rulings = min((usage.stem_rulings[stem] for stem in stems(sense["word"], language)), default=0)
+        with_word = min((usage.stem_rulings[stem] for stem in stems(sense["word"], language)), default=0)
+        rulings = tagged.get(sense["sense_id"], 0) if tagged else with_word
         if rulings or not usage.rulings:
-            found[sense["title"]] = Candidate(sense["title"], "sense inventory", rulings, sense["gloss"] or "")
+            found[sense["title"]] = Candidate(
+                sense["title"], "sense inventory", rulings, sense["gloss"] or ""
+            )
     return sorted(found.values(), key=lambda candidate: (-candidate.rulings, candidate.term))
 
 
@@ -111,13 +125,27 @@ def only_new(candidates: Iterable[Candidate], known: set[Key], language: str, li
 
 
 def _citation_form(spellings: Counter[str], language: str) -> str:
-    """Prefer a spelling that ends in a dictionary form, then the shortest, then one in lower case."""
+    """Of the usual word's spellings, one that ends in a dictionary form, is short, and is in lower case."""
+
+    def lemmas(spelling: str) -> list[str]:
+        return [lemma(word, language).lower() for word in spelling.split()]
 
     def oddness(spelling: str) -> tuple[bool, int, int, str]:
         last = spelling.rpartition(" ")[2]
-        return lemma(last, language).lower() != last.lower(), len(spelling), sum(map(str.isupper, spelling)), spelling
+        return (
+            lemma(last, language).lower() != last.lower(),
+            len(spelling),
+            sum(map(str.isupper, spelling)),
+            spelling,
+        )
 
-    best = min(spellings, key=oddness)
+    # A stem also joins different words, such as `subsidy` and `subsidiary`.
+    usual = lemmas(spellings.most_common(1)[0][0])
+    best = min((spelling for spelling in spellings if lemmas(spelling) == usual), key=oddness)
     base = lemma(best, language)
     stem = stemmer(language)
-    return base if capitalises_nouns(language) and stem(base.lower()) == stem(best.lower()) and base[0].isupper() else best
+    return (
+        base
+        if capitalises_nouns(language) and stem(base.lower()) == stem(best.lower()) and base[0].isupper()
+        else best
+    )

@@ -41,4 +41,6 @@ def function_words(language: str, kinds: tuple[str, ...] = FUNCTION_WORDS) -> fr
 def likeliest_language(texts: Iterable[str]) -> str:
     """The language whose function words are most frequent."""
     found = [word for text in texts for word in words(text)]
-    return max(languages_with("analyses.toml"), key=lambda code: sum(w in function_words(code) for w in found))
+    return max(
+        languages_with("analyses.toml"), key=lambda code: sum(w in function_words(code) for w in found)
+    )
