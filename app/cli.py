@@ -5,7 +5,18 @@ import sys
 
 import typer
 
-from sensemill.commands import analyses, citations, embeddings, pipeline, releases, search, senses, web, wiki
+from sensemill.commands import (
+    analyses,
+    citations,
+    datasets,
+    embeddings,
+    pipeline,
+    releases,
+    search,
+    senses,
+    web,
+    wiki,
+)
 from sensemill.schemas.errors import SensemillError, one_line
 
 cli = typer.Typer(
@@ -17,7 +28,7 @@ cli = typer.Typer(
 )
 for _panel, _modules in {
     "Build": (pipeline, wiki, citations, embeddings),
-    "Senses": (senses,),
+    "Senses": (senses, datasets),
     "Look things up": (search, web),
     "The store": (releases,),
     "Analyses": (analyses,),

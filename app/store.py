@@ -19,6 +19,11 @@ from sensemill.schemas.tables import table_named
 if TYPE_CHECKING:
     import polars as pl
 
+    from sensemill.dataset_filters import Names
+    from sensemill.datasets import Dataset
+    from sensemill.search_filters import Day
+    from sensemill.tasks.datasets.gold import Files
+
 
 class Store:
     """One release of a store. Releases that are published later do not change what it shows."""
@@ -71,6 +76,53 @@ class Store:
         if model not in self._taggers:
             self._taggers[model] = open_tagger(self.snapshot, self.settings, model)
         return self._taggers[model]
+
+    def dataset(
+        self,
+        *,
+        word: "Names" = None,
+        court: "Names" = None,
+        after: "Day" = None,
+        before: "Day" = None,
+        min_probability: float = 0.0,
+        keep_unlisted: bool = False,
+    ) -> "Dataset":
+        """The sense tags with their text, to stream or to write. `before` is itself excluded."""
+        from sensemill.dataset_filters import read_filters
+        from sensemill.datasets import Dataset
+
+        filters = read_filters(self.snapshot, word, court, after, before, min_probability, keep_unlisted)
+        return Dataset(self.snapshot, filters)
+
+    def sample(
+        self,
+        out: str | os.PathLike[str],
+        size: int = 200,
+        *,
+        per_word: int | None = None,
+        seed: int = 0,
+        **filters: Any,
+    ) -> dict[str, Any]:
+        """Write uses for people to label: .xlsx, .csv, or .json for Label Studio. Filters as in `dataset`."""
+        from sensemill.labelling import write_sample
+
+        uses = self.dataset(**{"keep_unlisted": True, **filters})
+        return write_sample(uses, Path(out).expanduser(), size, per_word, seed)
+
+    def evaluate(
+        self,
+        model: str | None = None,
+        *,
+        gold: "Files | None" = None,
+        grid: str | os.PathLike[str] | None = None,
+        out: str | os.PathLike[str] | None = None,
+        limit: int | None = None,
+        language: str | None = None,
+    ) -> dict[str, Any]:
+        """A sense model's figures on the wiki's test examples or a gold set. `out` names an HTML report."""
+        from sensemill.evaluation import evaluate
+
+        return evaluate(self, model, gold, grid, out, limit, language)
 
     def search(self, query: str, limit: int = 10, before: str | None = None, **filters: Any) -> Any:
         """The best rulings for a query. `before` is an ISO date, itself excluded."""

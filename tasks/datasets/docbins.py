@@ -1,0 +1,74 @@
+"""Tagged passages as spaCy documents."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain, groupby, islice, pairwise
+from operator import attrgetter
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import pyarrow as pa
+import spacy
+from spacy.tokens import Doc, DocBin, SpanGroup
+
+SPANS_KEY = "sc"
+"""Where spaCy's span categorizer looks unless it is told otherwise."""
+NO_SENSE = "none"
+_SHARD_DOCS = 5000
+_ABOUT_THE_PASSAGE = ("passage_id", "ruling_id", "court", "section", "language", "split")
+
+
+def add_senses(doc: Doc, key: str, tags: Sequence[Any]) -> None:
+    """A span's label is the sense's title and its `kb_id` the sense's id. It covers whole tokens."""
+    spans = [
+        doc.char_span(tag.start, tag.end, tag.title or NO_SENSE, tag.sense_id or 0, alignment_mode="expand")
+        for tag in tags
+    ]
+    attrs = {"scores": [float(tag.probability) for tag in tags], "words": [tag.word for tag in tags]}
+    doc.spans[key] = SpanGroup(doc, name=key, attrs=attrs, spans=spans)
+
+
+def passage_docs(batches: Iterable[pa.RecordBatch]) -> Iterator[Doc]:
+    rows = (SimpleNamespace(**row) for batch in batches for row in batch.to_pylist())
+    for _, group in groupby(rows, attrgetter("passage_id")):
+        tags = list(group)
+        first = tags[0]
+        doc = _blank(first.language).make_doc(first.text)
+        if any(doc.char_span(tag.start, tag.end) is None for tag in tags):
+            doc = _cut_at(doc, {edge for tag in tags for edge in (tag.start, tag.end)})
+        add_senses(doc, SPANS_KEY, tags)
+        doc.user_data.update({name: getattr(first, name) for name in _ABOUT_THE_PASSAGE})
+        doc.user_data["date"] = first.date and first.date.isoformat()
+        yield doc
+
+
+def write_docbin(docs: Iterable[Doc], path: Path) -> None:
+    DocBin(attrs=["ORTH"], store_user_data=True, docs=docs).to_disk(path)
+
+
+def write_docbin_shards(docs: Iterator[Doc], folder: Path) -> None:
+    """A DocBin is built and read in memory, so a large corpus is a folder of them."""
+    for number, first in enumerate(docs):
+        folder.mkdir(exist_ok=True)
+        write_docbin(chain([first], islice(docs, _SHARD_DOCS - 1)), folder / f"{number:05}.spacy")
+
+
+@cache
+def _blank(language: str) -> spacy.Language:
+    try:
+        return spacy.blank(language)
+    except ImportError:
+        return spacy.blank("xx")
+
+
+def _cut_at(doc: Doc, offsets: set[int]) -> Doc:
+    """Split the tokens in which a tag begins or ends, such as "Bank" in "Bank-Filiale"."""
+    text, words, spaces = doc.text, [], []
+    for token in doc:
+        end = token.idx + len(token)
+        cuts = [token.idx, *(at for at in range(token.idx + 1, end) if at in offsets), end]
+        for start, stop in pairwise(cuts):
+            words.append(text[start:stop])
+            spaces.append(stop == end and bool(token.whitespace_))
+    return Doc(doc.vocab, words=words, spaces=spaces)
