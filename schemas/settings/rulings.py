@@ -86,8 +86,6 @@ class RulingSettings(Section):
 
     sources: tuple[str, ...] = ()
     """Files, folders, archives, addresses, or `rii` for the German federal courts."""
-    remove: tuple[str, ...] = ()
-    """Sources whose rulings are left out from now on."""
     allow_shrink: bool = False
     """Accept a source that lost more than a tenth of its rulings."""
     remove: tuple[str, ...] = ()

@@ -13,55 +13,15 @@ Element = etree._Element
 
 _HEADINGS = frozenset(f"h{level}" for level in range(1, 7))
 _ROWS = frozenset(["tr", "row", "ROW"])
-_BLOCKS = (
-    _HEADINGS
-    | _ROWS
-    | {
-        *(
-            "p",
-            "P",
-            "para",
-            "div",
-            "br",
-            "hr",
-            "li",
-            "ul",
-            "ol",
-            "dl",
-            "dt",
-            "dd",
-            "pre",
-            "blockquote",
-            "absatz",
-        ),
-        *("table", "td", "th", "entry", "CELL", "NOTE", "footnote", "authorialNote", "LIST", "TXT", "ALINEA"),
-    }
-)
-_INLINE = frozenset(
-    [
-        *(
-            "a",
-            "b",
-            "i",
-            "u",
-            "s",
-            "em",
-            "strong",
-            "span",
-            "sub",
-            "sup",
-            "small",
-            "font",
-            "img",
-            "emphasis",
-            "HT",
-        ),
-        *("QUOT.START", "QUOT.END"),
-    ]
-)
+_BLOCK_TAGS = """p P para div br hr li ul ol dl dt dd pre blockquote absatz table td th entry CELL NOTE footnote
+    authorialNote LIST TXT ALINEA"""
+_INLINE_TAGS = "a b i u s em strong span sub sup small font img emphasis HT QUOT.START QUOT.END"
+_BLOCKS = _HEADINGS | _ROWS | frozenset(_BLOCK_TAGS.split())
+_INLINE = frozenset(_INLINE_TAGS.split())
 _NEVER_TEXT = frozenset(["script", "style"])
 _SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{60,}+ ?){20,}+[A-Za-z0-9+/=]*+")
+_BASE64 = re.compile(r"[A-Za-z0-9+/]{60,}+(?: [A-Za-z0-9+/]{60,}+)*+(?: [A-Za-z0-9+/]*+=++|=*+)")
+_SHORTEST_IMAGE = 1200
 
 
 @dataclass
@@ -141,4 +101,6 @@ def _has_loose_text(element: Element) -> bool:
 
 def _without_images(text: str) -> str:
     """Some publishers embed their images as Base64."""
-    return _BASE64.sub("", text).strip() if len(text) > 1200 and text.count(" ") * 30 < len(text) else text
+    if len(text) < _SHORTEST_IMAGE or text.count(" ") * 30 > len(text):
+        return text
+    return _BASE64.sub(lambda run: run[0] if len(run[0]) < _SHORTEST_IMAGE else "", text).strip()
