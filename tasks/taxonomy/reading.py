@@ -47,7 +47,7 @@ def read_taxonomy(path: Path) -> Taxonomy:
 
 
 def _from_rows(rows: Iterable[Row], path: Path) -> list[Concept]:
-    """A concept with several parents has several rows, or parents joined by `|`. A name may stand for an id."""
+    """Several parents take several rows, or are joined by `|`. A name may stand for an id."""
     names: dict[str, str] = {}
     broader: dict[str, list[str]] = defaultdict(list)
     related: dict[str, list[str]] = defaultdict(list)

@@ -32,8 +32,8 @@ def relations_report(
     )
     before = {TFIDF: earlier.cosines} if earlier else {}
     checked = (
-        f" Of the {CHECKED} best-scored pairs, {links.check['known_among_best']:.0%} are linked in the taxonomy"
-        f" already, against {links.check['known_among_all']:.1%} of all pairs."
+        f" Of the {CHECKED} best-scored pairs, {links.check['known_among_best']:.0%} are linked in the"
+        f" taxonomy already, against {links.check['known_among_all']:.1%} of all pairs."
         if links.check
         else " The taxonomy has too few links to learn from, so the score is the rulings' cosine."
     )
