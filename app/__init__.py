@@ -7,9 +7,10 @@ if TYPE_CHECKING:
     from sensemill.schemas.errors import SensemillError
     from sensemill.store import Store, open
     from sensemill.tasks.citations.finder import find_citations
+    from sensemill.tasks.datasets.gold import read_gold
     from sensemill.tasks.wikitext.parser import parse_wikitext
 
-__all__ = ["SensemillError", "Store", "find_citations", "open", "parse_wikitext"]
+__all__ = ["SensemillError", "Store", "find_citations", "open", "parse_wikitext", "read_gold"]
 
 _HOMES = {
     "SensemillError": "sensemill.schemas.errors",
@@ -17,6 +18,7 @@ _HOMES = {
     "find_citations": "sensemill.tasks.citations.finder",
     "open": "sensemill.store",
     "parse_wikitext": "sensemill.tasks.wikitext.parser",
+    "read_gold": "sensemill.tasks.datasets.gold",
 }
 
 

@@ -29,6 +29,7 @@ COMMANDS = {
     **{name: (name,) for name in STAGES},
     "wiki": _WIKI,
     "rulings": _RULINGS,
+    "laws": _RULINGS[1:],
     "run": (*_WIKI, *_RULINGS, "train", "tag", "embed"),
 }
 

@@ -64,7 +64,7 @@ def write_rulings(tmp_path):
 def cli(monkeypatch, capsys):
     """Run the command line in this process, without Prefect or Dask. Gives exit code, output and errors."""
     from sensemill.cli import main
-    from sensemill.commands import options
+    from sensemill.commands import options, pipeline
     from sensemill.flows.execute import execute
     from sensemill.flows.sources import check_sources
     from sensemill.schemas.settings import load_settings
@@ -81,5 +81,6 @@ def cli(monkeypatch, capsys):
             main()
         return stop.value.code, *capsys.readouterr()
 
-    monkeypatch.setattr(options, "run_flow", run_flow)
+    for module in (options, pipeline):
+        monkeypatch.setattr(module, "run_flow", run_flow)
     return run

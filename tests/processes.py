@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import psutil
@@ -42,7 +42,7 @@ def running(*command, cwd=None, log=None, **environment):
     """Start a command in a process group of its own, and kill what is left of it afterwards."""
     # A test run in the background has SIGINT ignored, and children would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    with Path(log).open("w") if log else suppress() as file:
+    with Path(log).open("w") if log else nullcontext() as file:
         process = psutil.Popen(
             list(map(str, command)),
             cwd=cwd,

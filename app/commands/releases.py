@@ -65,6 +65,7 @@ def name_release(
     name: Annotated[str, typer.Argument(help="Letters, digits, . _ and -, such as `2027-q1`.")],
     release: ReleaseOption = None,
     store: StoreOption = None,
+    as_json: JsonOption = False,
 ) -> None:
     """Give a release a name. `gc` keeps named releases."""
     from sensemill.infra.store import catalog
@@ -76,17 +77,23 @@ def name_release(
         lease.acquire(blocked_by={"gc"})
         number = catalog.find_release(location, release).number
         catalog.name_release(location, number, name)
+    if as_json:
+        return print_json({"release": number, "name": name})
     typer.echo(f"Release {number} is now named {name}.")
 
 
 @commands.command()
 def unname(
-    name: Annotated[str, typer.Argument(help="The name to remove.")], store: StoreOption = None
+    name: Annotated[str, typer.Argument(help="The name to remove.")],
+    store: StoreOption = None,
+    as_json: JsonOption = False,
 ) -> None:
     """Take a name away from its release."""
     from sensemill.infra.store.catalog import remove_name
 
     remove_name(_location(store), name)
+    if as_json:
+        return print_json({"name": name})
     typer.echo(f"No release is named {name} any more.")
 
 

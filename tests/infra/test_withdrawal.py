@@ -35,7 +35,8 @@ def read(build, write_rulings):
     return read
 
 
-def test_the_text_leaves_every_release_and_file_and_never_returns(read, store_path):
+def test_the_text_leaves_every_release_and_file_and_never_returns(read, store_path, monkeypatch):
+    monkeypatch.setenv("SENSEMILL_SEARCH__VECTORS", "false")
     read(numbered(3, r1=f"{SECRET} nach § 1 BGB."))
     latest = numbered(4, r1=f"Wieder {SECRET}.")
     read(latest)
@@ -47,7 +48,7 @@ def test_the_text_leaves_every_release_and_file_and_never_returns(read, store_pa
         store = sensemill.open(store_path, number)
         for table in ("rulings", "passages", "embeddings"):
             assert store.table(table)["ruling_id"].to_pylist() == [f"rulings:{name}" for name in left]
-        assert (store.table("citations").num_rows, list(store.search(SECRET, mode="text"))) == (0, [])
+        assert (store.table("citations").num_rows, list(store.search(SECRET))) == (0, [])
     assert store_problems(Location(store_path))[1] == []
 
     assert read(latest).rows["rulings"] == 3
