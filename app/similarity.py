@@ -19,6 +19,14 @@ from sensemill.tasks.similar.model import FEWEST_RULINGS, MOST_RULINGS, ClusterM
 _PROSE = "section NOT IN ('norms', 'history', 'heading')"
 
 
+class RulingMap(ClusterMap):
+    def html(self, language: str = "en") -> str:
+        """The plots and the clusters' rulings as one interactive page that needs no other file."""
+        from sensemill.web.map_file import map_file
+
+        return map_file(self, language)
+
+
 def similar(
     snapshot: Snapshot, ruling_id: str, *, section: str | None = None, limit: int = 500
 ) -> list[Neighbour]:
@@ -31,7 +39,7 @@ def similar(
 
 def cluster_map(
     snapshot: Snapshot, ruling_id: str, *, section: str | None = None, limit: int = 500, dimensions: int = 2
-) -> ClusterMap:
+) -> RulingMap:
     """The ruling and its nearest ones, projected with UMAP and clustered with HDBSCAN."""
     if dimensions not in (2, 3):
         raise SensemillError(f"A map has 2 or 3 dimensions, not {dimensions}.")
@@ -49,28 +57,29 @@ def cluster_map(
     import polars as pl
 
     from sensemill.tasks.similar.mapping import build_map
-    from sensemill.tasks.similar.naming import statutes_of, terms_of
 
     ids = [ruling_id, *rows["ruling_id"].to_pylist()]
     members = sql_in("ruling_id", ids)
     language = mode(snapshot.table(RULINGS, ["language"], members)["language"].to_pylist())
     read = _PROSE if section == WHOLE_RULING else f"section = {sql_text(section)}"
-    passages = snapshot.table(PASSAGES, ["ruling_id", "text"], f"{members} AND {read}")
+    passages = snapshot.table(PASSAGES, ["ruling_id", "passage_id", "text"], f"{members} AND {read}")
     # Statutes come from the whole ruling: a headnote leaves them to the header, and the facts to the reasons.
-    citations = snapshot.table(CITATIONS, ["ruling_id", "targets"], f"{members} AND kind = 'law'")
+    citations = pl.DataFrame(snapshot.table(CITATIONS, where=members))
     curves = {
         name: _scores(rows if name == section else _nearest(snapshot, ruling_id, name, vector, limit))
         for name, vector in own.items()
     }
-    return build_map(
+    found = build_map(
         _neighbours(snapshot, ids, [1.0, *curves[section]]),
         np.vstack([own[section], *rows["vector"].to_numpy()]),
-        terms=terms_of(pl.DataFrame(passages), language),
-        statutes=statutes_of(pl.DataFrame(citations), language),
+        passages=pl.DataFrame(passages),
+        citations=citations,
+        language=language,
         section=section,
         scores_by_section={name: scores for name, scores in curves.items() if scores},
         dimensions=dimensions,
     )
+    return RulingMap(**vars(found))
 
 
 def section_vectors(snapshot: Snapshot, ruling_id: str) -> dict[str, np.ndarray]:

@@ -1,7 +1,6 @@
 """`similar`, `map` and `serve`."""
 
 from dataclasses import asdict
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,11 +20,6 @@ SectionOption = Annotated[
     typer.Option(help="Compare one section, such as reasons or authority_position. Default: whole rulings."),
 ]
 LimitOption = Annotated[int, typer.Option(min=1, help="How many neighbours.")]
-
-
-class Language(StrEnum):
-    en = "en"
-    de = "de"
 
 
 @commands.command()
@@ -57,7 +51,7 @@ def map_(
     section: SectionOption = None,
     limit: LimitOption = 500,
     dimensions: Annotated[int, typer.Option(min=2, max=3, help="The dimensions of the projection.")] = 2,
-    language: Annotated[Language, typer.Option(help="The language of the file's own words.")] = Language.en,
+    language: Annotated[str, typer.Option(help="The language of the file's own words: en or de.")] = "en",
     store: StoreOption = None,
     release: ReleaseOption = None,
     as_json: JsonOption = False,
@@ -67,13 +61,13 @@ def map_(
 
     from sensemill.export import written_whole
 
-    if out.suffix.lower() not in (".html", ".htm"):
+    if out.suffix.lower() not in (".html", ".htm") or out.is_dir():
         raise InputError(out, "a map is an HTML file", "Give --out a name that ends in .html.")
     opened = open_store(store, release)
-    with Console(stderr=True).status("Mapping. The first map after installing takes up to a minute."):
+    with Console(stderr=True).status("Mapping. The first map after installing takes longer."):
         found = opened.map(ruling, section=section, limit=limit, dimensions=dimensions)
     with written_whole(out) as path:
-        path.write_text(found.html(language.value), encoding="utf-8")
+        path.write_text(found.html(language), encoding="utf-8")
     if as_json:
         return print_json({"file": out, **asdict(found)})
     typer.echo(f"{_describe(found)}\nWrote {out}")

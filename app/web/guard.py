@@ -22,7 +22,7 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     # A withdrawn ruling must not live on in the browser's cache.
-    "Cache-Control": "no-cache",
+    "Cache-Control": "no-store",
 }
 
 Next = Callable[[Request], Awaitable[Response]]

@@ -11,7 +11,7 @@ from sensemill.infra.store.catalog import release_names, release_numbers
 from sensemill.schemas.tables import PUBLIC_TABLES
 from sensemill.schemas.tables.accounts import REJECTS
 from sensemill.web.edition import Current, NotFound
-from sensemill.web.rendering import Page
+from sensemill.web.rendering import Reader
 
 api, pages = APIRouter(), APIRouter()
 
@@ -46,9 +46,7 @@ def release(
 
 
 @pages.get("/release")
-def release_page(
-    page: Annotated[Page, Depends()], data: Annotated[dict[str, Any], Depends(release)]
-) -> Response:
+def release_page(page: Reader, data: Annotated[dict[str, Any], Depends(release)]) -> Response:
     return page.render("release.html", **data)
 
 

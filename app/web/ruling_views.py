@@ -16,7 +16,7 @@ from sensemill.search_senses import ruling_tags
 from sensemill.similarity import ruling_cards, section_vectors
 from sensemill.tasks.citations.finder import spell_law
 from sensemill.web.edition import Current, Edition, NotFound
-from sensemill.web.rendering import Page
+from sensemill.web.rendering import Reader
 
 api, pages = APIRouter(), APIRouter()
 
@@ -63,7 +63,7 @@ def ruling(edition: Current, ruling_id: RulingId) -> Row:
 
 
 @pages.get("/ruling")
-def ruling_page(page: Annotated[Page, Depends()], data: Annotated[Row, Depends(ruling)]) -> Response:
+def ruling_page(page: Reader, data: Annotated[Row, Depends(ruling)]) -> Response:
     # The title line is already the page's heading.
     shown = [p for p in data["passages"] if (p["section"], p["text"]) != ("title", data["ruling"]["title"])]
     for passage in shown:

@@ -10,7 +10,7 @@ from sensemill.schemas.tables.rulings import RULINGS
 from sensemill.search_senses import query_senses
 from sensemill.searching import courts
 from sensemill.web.edition import Current, Edition
-from sensemill.web.rendering import Page
+from sensemill.web.rendering import Reader
 
 api, pages = APIRouter(), APIRouter()
 
@@ -63,10 +63,11 @@ def senses(edition: Current, q: Words, granularity: Granularity = None) -> dict[
 def _choices(
     edition: Current, asked: Annotated[Asked, Depends()], granularity: Granularity = None
 ) -> dict[str, Any]:
-    """The page names a group of senses by any one of them, and forgets the senses of a word that was deleted."""
+    """The page names a group of senses by any one of them, and forgets those of a deleted word."""
     default = edition.settings.search.granularity
     granularity = default if granularity is None else granularity
-    found = query_senses(edition.snapshot, edition.settings, asked.q, granularity)
+    typed = asked.q if edition.filters_by_sense else ""
+    found = query_senses(edition.snapshot, edition.settings, typed, granularity)
     words = list({word.word: word for word in found}.values())
     wanted = set(asked.sense)
     chosen = [sense for word in words for sense in word.senses if wanted & {*sense.sense_ids, sense.title}]
@@ -77,13 +78,13 @@ Choices = Annotated[dict[str, Any], Depends(_choices)]
 
 
 @pages.get("/senses")
-def senses_fragment(page: Annotated[Page, Depends()], choices: Choices) -> Response:
+def senses_fragment(page: Reader, choices: Choices) -> Response:
     return page.render("senses.html", **choices)
 
 
 @pages.get("/")
 def search_page(
-    page: Annotated[Page, Depends()], edition: Current, asked: Annotated[Asked, Depends()], choices: Choices
+    page: Reader, edition: Current, asked: Annotated[Asked, Depends()], choices: Choices
 ) -> Response:
     hits = problem = None
     if not asked.is_empty:
@@ -103,6 +104,7 @@ def search_page(
         courts=courts(edition.snapshot),
         sections=edition.sections,
         suggestions=edition.suggestions if asked.is_empty else [],
+        newest=edition.newest if asked.is_empty else [],
         rulings=edition.snapshot.rows(RULINGS),
         release=edition.store.release,
         longest_query=LONGEST_QUERY,

@@ -2,29 +2,26 @@
 
 import signal
 import socket
-import subprocess
-import sys
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
-from importlib.resources import files
-from pathlib import Path
+import threading
+from collections.abc import Collection
+from contextlib import suppress
 
 import typer
 import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from sensemill.schemas.errors import InputError, SensemillError, StoreError
-from sensemill.schemas.tables.rulings import RULINGS
+from sensemill.search_senses import query_senses
 from sensemill.store import Store
-from sensemill.tasks.similar.model import FEWEST_RULINGS
 from sensemill.web import release_views, ruling_views, search_views, similar_views, word_views
 from sensemill.web.edition import Editions, NotFound
 from sensemill.web.guard import guard
 from sensemill.web.rendering import Page
+from sensemill.web.wording import STATIC
 
 
 def create_app(store: Store, *, pinned: bool = False, names: Collection[str] = ()) -> FastAPI:
@@ -36,9 +33,8 @@ def create_app(store: Store, *, pinned: bool = False, names: Collection[str] = (
     for views in (search_views, ruling_views, similar_views, word_views, release_views):
         app.include_router(views.api, prefix="/api")
         app.include_router(views.pages, include_in_schema=False)
-    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    app.get("/plotly.js", include_in_schema=False)(_plotly)
-    for kind in (NotFound, SensemillError, RequestValidationError, HTTPException):
+    app.mount("/static", StaticFiles(directory=STATIC))
+    for kind in (NotFound, SensemillError, OSError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
     return app
 
@@ -52,31 +48,20 @@ def run_server(store: Store, *, pinned: bool, host: str, port: int, names: Colle
         raise InputError(f"{host}:{port}", cause, "Choose another with --port or --host.") from error
     # uvicorn passes a signal on when it has stopped; as an exception it still lets us clean up.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with listener, _compiling_maps(store):
+    with listener:
         app = create_app(store, pinned=pinned, names=[host, *names])
         address = f"http://{f'[{host}]' if is_six else host}:{listener.getsockname()[1]}"
         typer.echo(f"Serving release {store.release} at {address} (Ctrl-C stops it)")
+        threading.Thread(target=_warm_up, args=(store,)).start()
         config = uvicorn.Config(app, log_level="error", server_header=False, timeout_graceful_shutdown=3)
         uvicorn.Server(config).run([listener])
 
 
-@contextmanager
-def _compiling_maps(store: Store) -> Iterator[None]:
-    """Have UMAP compiled before anyone asks for a map. In a thread, that would slow every request."""
-    if not store.manifest.encoder or store.snapshot.rows(RULINGS) <= FEWEST_RULINGS:
-        yield
-        return
-    code = "from sensemill.tasks.similar.projection import compile_kernels; compile_kernels()"
-    with subprocess.Popen([sys.executable, "-P", "-c", code], stderr=subprocess.DEVNULL) as compiler:
-        try:
-            yield
-        finally:
-            compiler.terminate()
-
-
-def _plotly() -> FileResponse:
-    script = files("plotly") / "package_data" / "plotly.min.js"
-    return FileResponse(str(script), headers={"Cache-Control": "max-age=86400"})
+def _warm_up(store: Store) -> None:
+    """Load the encoder and the dictionary while the user opens the browser. A request reports what fails."""
+    with suppress(SensemillError, OSError):
+        query_senses(store.snapshot, store.settings, "sensemill")
+        store.search("sensemill", limit=1)
 
 
 def _explain(request: Request, error: Exception) -> Response:
@@ -88,6 +73,9 @@ def _explain(request: Request, error: Exception) -> Response:
         status, message = error.status_code, problems["no_page"] if error.status_code == 404 else error.detail
     elif isinstance(error, RequestValidationError):
         status, message = 400, "; ".join(f"{one['loc'][-1]}: {one['msg']}" for one in error.errors())
+    elif isinstance(error, OSError):
+        # Lance's message names the store's files. The usual cause is a `gc` or `withdraw` in mid-request.
+        status, message = 503, problems["unreadable"]
     else:
         status, message = 503 if isinstance(error, StoreError) else 400, str(error)
     if page.path.startswith("/api/"):

@@ -12,7 +12,7 @@ from sensemill.schemas.tables.wiki import EXAMPLES, SENSES
 from sensemill.search_senses import query_senses
 from sensemill.similarity import ruling_cards
 from sensemill.web.edition import Current, NotFound
-from sensemill.web.rendering import Page
+from sensemill.web.rendering import Reader
 
 api, pages = APIRouter(), APIRouter()
 
@@ -49,14 +49,12 @@ def word(edition: Current, word: str, language: str = "") -> Row:
     senses = snapshot.table(SENSES, columns, in_language).to_pylist()
     if not senses:
         raise NotFound("no_word", word)
-    examples = _first_per_sense(
-        snapshot.scan(EXAMPLES, in_language).select("sense_id", "text", "start", "end")
-    )
-    uses = _uses(snapshot, pl.DataFrame(snapshot.table(SENSE_TAGS, where=where)))
+    examples, uses = _examples(snapshot, in_language), _uses(snapshot, where)
     offered = query_senses(snapshot, edition.settings, word, granularity=1)
     counts = {choice.sense_ids[0]: choice.count for found in offered for choice in found.senses}
     for sense in senses:
         sense["example_count"] = sense.pop("examples")
+        sense["is_searchable"] = edition.filters_by_sense and sense["sense_id"] in counts
         sense["ruling_count"] = counts.get(sense["sense_id"])
         for name, rows in (("examples", examples), ("uses", uses)):
             sense[name] = [_shorten(row) for row in rows if row["sense_id"] == sense["sense_id"]]
@@ -65,12 +63,12 @@ def word(edition: Current, word: str, language: str = "") -> Row:
 
 
 @pages.get("/words")
-def words_page(page: Annotated[Page, Depends()], data: Annotated[Row, Depends(words)]) -> Response:
+def words_page(page: Reader, data: Annotated[Row, Depends(words)]) -> Response:
     return page.render("words.html", **data)
 
 
 @pages.get("/word")
-def word_page(page: Annotated[Page, Depends()], data: Annotated[Row, Depends(word)]) -> Response:
+def word_page(page: Reader, data: Annotated[Row, Depends(word)]) -> Response:
     return page.render("word.html", **data)
 
 
@@ -78,11 +76,24 @@ def _first_per_sense(rows: pl.LazyFrame) -> list[Row]:
     return rows.group_by("sense_id", maintain_order=True).head(EXAMPLES_PER_SENSE).collect().to_dicts()
 
 
-def _uses(snapshot: Snapshot, tags: pl.DataFrame) -> list[Row]:
+def _examples(snapshot: Snapshot, where: str) -> list[Row]:
+    """A common word has thousands of examples, so only the texts of the chosen ones are read."""
+    examples = []
+    for dataset in snapshot.datasets(EXAMPLES):
+        rows = pl.DataFrame(dataset.to_table(["sense_id"], where, with_row_id=True))
+        if ids := ", ".join(str(row["_rowid"]) for row in _first_per_sense(rows.lazy())):
+            examples += dataset.to_table(
+                ["sense_id", "text", "start", "end"], f"_rowid IN ({ids})"
+            ).to_pylist()
+    return examples
+
+
+def _uses(snapshot: Snapshot, where: str) -> list[Row]:
     """The surest tags of each sense, from different rulings."""
-    surest = tags.lazy().drop_nulls("sense_id").sort("probability", "passage_id", descending=[True, False])
-    once = surest.unique(["sense_id", "ruling_id"], keep="first", maintain_order=True)
-    uses = _first_per_sense(once.select("sense_id", "ruling_id", "passage_id", "start", "end", "probability"))
+    columns = ["sense_id", "ruling_id", "passage_id", "start", "end", "probability"]
+    tags = pl.DataFrame(snapshot.table(SENSE_TAGS, columns, where)).lazy().drop_nulls("sense_id")
+    surest = tags.sort("probability", "passage_id", "start", descending=[True, False, False])
+    uses = _first_per_sense(surest.unique(["sense_id", "ruling_id"], keep="first", maintain_order=True))
     ruling_ids = {use["ruling_id"] for use in uses}
     where = (
         f"{sql_in('ruling_id', ruling_ids)} AND {sql_in('passage_id', (use['passage_id'] for use in uses))}"

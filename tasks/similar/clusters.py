@@ -7,7 +7,7 @@ from sklearn.cluster import HDBSCAN
 
 CORE_NEIGHBOURS = 4
 SMALLEST_SIZE = 6
-SMALLEST_SHARE, LARGEST_SHARE = 0.025, 0.5
+SMALLEST_SHARE, LARGEST_SHARE = 0.025, 0.6
 
 
 def find_clusters(points: np.ndarray) -> np.ndarray:

@@ -1,101 +1,109 @@
-"""The four plots of a map. Plotly reads labels as markup, so all text from rulings is escaped."""
+"""The four plots of a map, as Plotly's JSON. Plotly reads labels as markup, so text from rulings is escaped.
+
+Plain dictionaries, because Plotly's Python classes take longer to load and check than the map to compute.
+"""
 
 import textwrap
 from collections import defaultdict
+from collections.abc import Sequence
 from html import escape
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 from scipy.cluster.hierarchy import leaves_list
 
-from sensemill.tasks.similar.model import Cluster, ClusterMap, Point
+from sensemill.tasks.similar.model import ClusterMap, Point
 
-COLOURS = ("#2f6f9f", "#d9822b", "#3d8f5f", "#c2453d", "#7d5fb0", "#8a6244")
-COLOURS += ("#d2669f", "#1fa0a8", "#9a9a22", "#24407a", "#e0b020", "#7a2450")
-GREY, INK = "#b4b9c0", "#1d2430"
+COLOURS = ("#2f6f9f", "#c9711a", "#3d8f5f", "#c2453d", "#7d5fb0", "#8a6244")
+COLOURS += ("#c9558f", "#178f97", "#86861a", "#4457b8", "#b08a10", "#96386a")
+COLOURS += ("#5c9a2e", "#d1603d", "#3c8cd0", "#a04fb8", "#1c6b5a", "#6b4a12")
+GREY, INK = "#a9afb8", "#1d2430"
 PALE = "rgba(128, 136, 148, .2)"
+LOWEST_FORK = 0.01
+"""Where the dendrogram's logarithmic axis ends. Equal rulings join at distance 0."""
 
-Labels = dict[str, Any]
+Json = dict[str, Any]
+Path = np.ndarray | Sequence[Sequence[float]]
 
 
-def map_figures(found: ClusterMap, labels: Labels) -> dict[str, go.Figure]:
+def map_figures(found: ClusterMap, labels: Json) -> dict[str, Json]:
     """`labels` is a language's `page.toml`."""
-    return {
-        "clusters": _scatter(found, labels),
-        "structure": _structure(found, labels),
+    figures = {
+        "clusters": _scatter(found),
+        "structure": _structure(found),
         "dendrogram": _dendrogram(found, labels),
         "ranks": _ranks(found, labels),
     }
+    common = {
+        "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
+        "showlegend": False,
+        "hovermode": "closest",
+        "hoverlabel": {"align": "left", "bgcolor": "white", "font": {"color": INK}},
+        "separators": labels["decimal"] + labels["thousands"],
+    }
+    return {name: figure | {"layout": common | figure["layout"]} for name, figure in figures.items()}
 
 
 def cluster_colour(number: int) -> str:
     return COLOURS[(number - 1) % len(COLOURS)] if number else GREY
 
 
-def _figure(traces: list[Any], height: int, **layout: Any) -> go.Figure:
-    base = {
-        "template": "none",
-        "height": height,
-        "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
-        "hovermode": "closest",
-        "hoverlabel": {"align": "left", "bgcolor": "white", "font_color": INK},
-        "legend": {"orientation": "h", "yanchor": "top", "y": -0.02},
-    }
-    return go.Figure(traces, base | layout)
-
-
 def _hover(point: Point) -> str:
-    head = f"{point.name} · {point.date or ''} · {point.score:.3f}"
-    lines = [head, *textwrap.wrap(point.title or "", 48, max_lines=4, placeholder=" …")]
-    return "<br>".join(escape(line, quote=False) for line in lines)
+    lines = [point.name, *textwrap.wrap(point.title or "", 40, max_lines=5, placeholder=" …")]
+    name, *title = (escape(line, quote=False) for line in lines)
+    return "<br>".join([f"<b>{name}</b>", *title])
 
 
-def _legend(cluster: Cluster) -> str:
-    return escape(f"{cluster.number} {', '.join(cluster.terms[:2])}", quote=False)
+def _trace(positions: Sequence[Sequence[float | None]], **style: Any) -> Json:
+    axes = dict(zip("xyz", zip(*positions, strict=True), strict=False))
+    return {"type": "scatter3d" if len(axes) == 3 else "scatter", **axes, **style}
 
 
-def _trace(positions: np.ndarray, **style: Any) -> go.Scatter | go.Scatter3d:
-    axes = dict(zip("xyz", positions.T.round(3).tolist(), strict=False))
-    return (go.Scatter3d if len(axes) == 3 else go.Scatter)(**axes, **style)
+def _markers(points: list[Point], positions: Sequence[Sequence[float]], **style: Any) -> Json:
+    hover = {"hoverinfo": "text", "hovertext": [_hover(point) for point in points]}
+    return _trace(positions, mode="markers", customdata=[p.ruling_id for p in points], **hover, **style)
 
 
-def _markers(points: list[Point], name: str, marker: dict[str, Any]) -> go.Scatter | go.Scatter3d:
-    return _trace(
-        np.array([point.position for point in points]),
-        name=name,
-        mode="markers",
-        marker=marker,
-        hoverinfo="text",
-        hovertext=[_hover(point) for point in points],
-        customdata=[point.ruling_id for point in points],
-    )
-
-
-def _dots(found: ClusterMap, labels: Labels, size: float) -> list[Any]:
-    solid = len(found.points[0].position) == 3
-    size *= 0.5 if solid else 1
-    names = {cluster.number: _legend(cluster) for cluster in found.clusters} | {
-        0: labels["map"]["unclustered"]
-    }
-    traces = [
-        _markers(points, name, {"size": size, "color": cluster_colour(number), "opacity": 0.85})
-        for number, name in names.items()
-        if (points := [point for point in found.points if point.cluster == number])
+def _lines(paths: dict[int, list[Path]]) -> list[Json]:
+    """One trace per cluster. A row of None lifts the pen between two paths."""
+    return [
+        _trace(
+            [row for path in own for row in (*np.round(path, 3).tolist(), [None] * len(path[0]))],
+            mode="lines",
+            line={"width": 1 if number else 0.5, "color": cluster_colour(number)},
+            hoverinfo="skip",
+            meta={"cluster": number},
+        )
+        for number, own in sorted(paths.items())
     ]
-    mark = {
-        "size": 8 if solid else 15,
-        "symbol": "diamond",
-        "color": INK,
-        "line": {"color": "white", "width": 2},
-    }
-    return [*traces, _markers(found.points[:1], escape(found.points[0].name, quote=False), mark)]
 
 
-def _plane(traces: list[Any], **layout: Any) -> go.Figure:
-    hidden, bare = {"visible": False}, {"showticklabels": False, "title": "", "showspikes": False}
-    scene = dict.fromkeys(("xaxis", "yaxis", "zaxis"), bare)
-    return _figure(traces, 560, xaxis=hidden, yaxis=hidden, scene=scene, **layout)
+def _dots(found: ClusterMap, positions: Sequence[Sequence[float]], size: float) -> list[Json]:
+    scale = 0.5 if len(positions[0]) == 3 else 1
+    places = defaultdict(list)
+    for place, point in enumerate(found.points):
+        places[point.cluster].append(place)
+    traces = [
+        _markers(
+            [found.points[place] for place in own],
+            [positions[place] for place in own],
+            marker={"size": size * scale, "color": cluster_colour(number), "opacity": 0.85},
+            meta={"cluster": number},
+        )
+        for number, own in sorted(places.items())
+    ]
+    mark = {"size": 15 * scale, "symbol": "diamond", "color": INK, "line": {"color": "white", "width": 2}}
+    return [*traces, _markers(found.points[:1], positions[:1], marker=mark)]
+
+
+def _plane(found: ClusterMap, lines: list[Json], size: float, tags: list[Json]) -> Json:
+    positions = [point.position for point in found.points]
+    layout: Json = {"xaxis": {"visible": False}, "yaxis": {"visible": False}, "annotations": tags}
+    if len(positions[0]) == 3:
+        bare = {"showticklabels": False, "title": {"text": ""}, "showspikes": False, "zeroline": False}
+        axes = dict.fromkeys(("xaxis", "yaxis", "zaxis"), bare | {"gridcolor": GREY})
+        layout = {"scene": axes | {"annotations": tags, "aspectmode": "cube"}}
+    return {"data": [*lines, *_dots(found, positions, size)], "layout": layout}
 
 
 def _centres(found: ClusterMap) -> dict[int, np.ndarray]:
@@ -105,95 +113,75 @@ def _centres(found: ClusterMap) -> dict[int, np.ndarray]:
     }
 
 
-def _scatter(found: ClusterMap, labels: Labels) -> go.Figure:
+def _scatter(found: ClusterMap) -> Json:
     tags = [
         dict(zip("xyz", centre.tolist(), strict=False))
-        | {"text": f"<b>{number}</b>", "showarrow": False, "bgcolor": "white", "font": {"color": INK}}
-        | {"bordercolor": cluster_colour(number), "borderpad": 2, "opacity": 0.9}
+        | {"text": f"<b>{number}</b>", "bgcolor": "white", "font": {"color": INK}, "borderpad": 2}
+        | {"bordercolor": cluster_colour(number), "arrowcolor": cluster_colour(number)}
+        | {"ax": 16, "ay": -22, "arrowhead": 0, "arrowwidth": 1}
         for number, centre in _centres(found).items()
     ]
-    figure = _plane(_dots(found, labels, 8))
-    if len(found.points[0].position) == 3:
-        return figure.update_scenes(annotations=tags)
-    return figure.update_layout(annotations=tags)
+    return _plane(found, [], 8, tags)
 
 
-def _structure(found: ClusterMap, labels: Labels) -> go.Figure:
+def _structure(found: ClusterMap) -> Json:
     """Links within a cluster are straight; those that leave it are bundled through the clusters' centres."""
     centres = _centres(found)
     along = np.linspace(0, 1, 9)[:, None]
     bezier = np.hstack([(1 - along) ** 3, 3 * along * (1 - along) ** 2, 3 * along**2 * (1 - along), along**3])
-    paths: dict[int, list[np.ndarray]] = defaultdict(list)
+    paths: dict[int, list[Path]] = defaultdict(list)
     for first, second in found.links:
         start, end = found.points[first], found.points[second]
         if start.cluster == end.cluster:
-            number, path = start.cluster, np.array([start.position, end.position])
+            paths[start.cluster].append([start.position, end.position])
         else:
             via = [centres.get(point.cluster, point.position) for point in (start, end)]
-            number, path = 0, bezier @ np.array([start.position, *via, end.position])
-        paths[number] += [path, np.full_like(path[:1], np.nan)]
-    lines = [
-        _trace(
-            np.vstack(paths[number]),
-            mode="lines",
-            line={"width": 1, "color": cluster_colour(number)},
-            opacity=0.5,
-            hoverinfo="skip",
-        )
-        for number in sorted(paths)
-    ]
-    return _plane([*lines, *_dots(found, labels, 5)], showlegend=False)
+            paths[0].append(bezier @ np.array([start.position, *via, end.position]))
+    return _plane(found, _lines(paths), 4, [])
 
 
-def _dendrogram(found: ClusterMap, labels: Labels) -> go.Figure:
-    order = leaves_list(np.array(found.tree))
+def _dendrogram(found: ClusterMap, labels: Json) -> Json:
+    tree = np.array(found.tree)
+    tree[:, 2] = tree[:, 2].clip(min=LOWEST_FORK)
+    leaves = [(float(place), round(tree[0, 2] * 0.7, 3)) for place in leaves_list(tree).argsort()]
     # Each node of the tree is its place, its height and its cluster; the leaves come first.
-    nodes = [(float(x), 0.0, point.cluster) for x, point in zip(order.argsort(), found.points, strict=True)]
-    forks: dict[int, list[tuple[float, float]]] = defaultdict(list)
-    for first, second, height, _ in found.tree:
+    nodes = [(*leaf, point.cluster) for leaf, point in zip(leaves, found.points, strict=True)]
+    forks: dict[int, list[Path]] = defaultdict(list)
+    for first, second, height, _ in tree:
         (left, low, one), (right, high, other) = nodes[int(first)], nodes[int(second)]
         number = one if one == other else 0
-        forks[number] += [(left, low), (left, height), (right, height), (right, high), (np.nan, np.nan)]
+        forks[number].append([(left, low), (left, height), (right, height), (right, high)])
         nodes.append(((left + right) / 2, height, number))
-    lines = [
-        _trace(
-            np.array(corners), mode="lines", line={"width": 1, "color": cluster_colour(n)}, hoverinfo="skip"
-        )
-        for n, corners in sorted(forks.items())
-    ]
-    colours = [cluster_colour(point.cluster) for point in found.points]
-    leaves = _markers(found.points, "", {"size": 6, "symbol": "square", "color": colours})
-    leaves.update(x=order.argsort().tolist(), y=[0] * len(order))
-    height_axis = _axis(labels["map"]["distance"])
-    return _figure([*lines, leaves], 380, showlegend=False, xaxis={"visible": False}, yaxis=height_axis)
+    heights = _axis(labels["map"]["distance"]) | {"type": "log", "dtick": "D2", "minorloglabels": "complete"}
+    layout = {"xaxis": {"visible": False, "range": [-3, len(leaves) + 2]}, "yaxis": heights}
+    return {"data": [*_lines(forks), *_dots(found, leaves, 4)], "layout": layout}
 
 
-def _ranks(found: ClusterMap, labels: Labels) -> go.Figure:
+def _ranks(found: ClusterMap, labels: Json) -> Json:
     curves = [
-        go.Scatter(
-            x=list(range(1, len(scores) + 1)),
-            y=scores,
-            name=labels["sections"].get(section, section),
+        _trace(
+            list(enumerate(scores, 1)),
+            name=labels["sections"][section],
             mode="lines",
             line={"width": 3 if section == found.section else 1.5, "color": cluster_colour(number)},
         )
         for number, (section, scores) in enumerate(found.scores_by_section.items(), 1)
     ]
-    return _figure(
-        curves,
-        380,
-        xaxis=_axis(labels["map"]["rank"]),
-        yaxis=_axis(labels["map"]["cosine"]),
-        hovermode="x unified",
-        showlegend=True,
-        legend={"orientation": "h", "yanchor": "bottom", "y": 1},
-    )
+    layout = {
+        "xaxis": _axis(labels["map"]["rank"]),
+        "yaxis": _axis(labels["map"]["cosine"]) | {"hoverformat": ".3f"},
+        "hovermode": "x unified",
+        "showlegend": True,
+        "legend": {"orientation": "h", "yanchor": "bottom", "y": 1},
+    }
+    return {"data": curves, "layout": layout}
 
 
-def _axis(title: str) -> dict[str, Any]:
+def _axis(title: str) -> Json:
     return {
         "title": {"text": title, "standoff": 10},
         "automargin": True,
         "gridcolor": PALE,
         "zeroline": False,
+        "ticklabelstandoff": 4,
     }

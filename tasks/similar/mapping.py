@@ -7,7 +7,13 @@ import polars as pl
 
 from sensemill.tasks.similar.clusters import find_clusters, hierarchy
 from sensemill.tasks.similar.model import Cluster, ClusterMap, Neighbour, Point
-from sensemill.tasks.similar.naming import typical_names
+from sensemill.tasks.similar.naming import (
+    dictionary_forms,
+    statutes_of,
+    terms_of,
+    typical_names,
+    without_citations,
+)
 from sensemill.tasks.similar.projection import project
 
 STRONG_LINK = 0.6
@@ -18,17 +24,19 @@ def build_map(
     rulings: Sequence[Neighbour],
     vectors: np.ndarray,
     *,
-    terms: pl.DataFrame,
-    statutes: pl.DataFrame,
+    passages: pl.DataFrame,
+    citations: pl.DataFrame,
+    language: str,
     section: str,
     scores_by_section: dict[str, list[float]],
     dimensions: int,
 ) -> ClusterMap:
-    """`terms` and `statutes` say, as `ruling_id` and `name`, what each ruling mentions."""
+    """`passages` and `citations` are the rulings' rows, from which the clusters take their names."""
     positions, graph = project(vectors, dimensions)
     numbers = find_clusters(positions)
     members = pl.DataFrame({"ruling_id": [ruling.ruling_id for ruling in rulings], "cluster": numbers})
-    words, laws = typical_names(terms, members, TERMS), typical_names(statutes, members, STATUTES)
+    words = typical_names(terms_of(without_citations(passages, citations), language), members, TERMS)
+    laws = typical_names(statutes_of(citations, language), members, STATUTES)
     strong = (graph.row < graph.col) & (graph.data >= STRONG_LINK)
     return ClusterMap(
         section=section,
@@ -39,7 +47,7 @@ def build_map(
             )
         ],
         clusters=[
-            Cluster(number, size, words.get(number, []), laws.get(number, []))
+            Cluster(number, size, dictionary_forms(words.get(number, []), language), laws.get(number, []))
             for number, size in enumerate(np.bincount(numbers)[1:].tolist(), 1)
         ],
         links=list(zip(graph.row[strong].tolist(), graph.col[strong].tolist(), strict=True)),

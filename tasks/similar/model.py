@@ -60,9 +60,3 @@ class ClusterMap:
     """HDBSCAN's hierarchy over `points`, as a SciPy linkage."""
     scores_by_section: dict[str, list[float]]
     """For each section of the ruling, the cosines of its own nearest neighbours, by rank."""
-
-    def html(self, language: str = "en") -> str:
-        """The plots and tables as one interactive page that needs no other file."""
-        from sensemill.tasks.similar.report import map_report
-
-        return map_report(self, language)

@@ -1,15 +1,30 @@
 """Name each cluster by what its rulings have and the others lack."""
 
+from collections import defaultdict
+
 import polars as pl
 
 from sensemill.tasks.citations.finder import spell_law
+from sensemill.tasks.search.terms import STOP_WORD, analyser_of
 from sensemill.tasks.text.forms import capitalises_nouns, lemma
 
 LEAST_LIFT = 2
 
 
+def without_citations(passages: pl.DataFrame, citations: pl.DataFrame) -> pl.DataFrame:
+    """Cut the citations out of `text`: their words ("Senatsurteil", "Absatz") say nothing of a subject."""
+    spans = defaultdict(list)
+    for passage_id, *span in citations.sort("start").select("passage_id", "start", "end").iter_rows():
+        spans[passage_id] += span
+    texts = []
+    for passage_id, text in passages.select("passage_id", "text").iter_rows():
+        edges = [0, *spans[passage_id], len(text)]
+        texts.append("|".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)))
+    return passages.with_columns(text=pl.Series(texts, dtype=pl.String))
+
+
 def terms_of(passages: pl.DataFrame, language: str) -> pl.DataFrame:
-    """From `ruling_id` and `text` to `ruling_id` and `name`: each ruling's words, in their dictionary form."""
+    """From `ruling_id` and `text` to `ruling_id` and `name`: each ruling's words, in their shortest form."""
     if capitalises_nouns(language):
         # After a lower-case word, capitals mark a noun or a fixed phrase, and not the start of a sentence.
         nouns = pl.col("text").str.extract_all(r"\p{Ll}{2},?( \p{Lu}\p{Ll}{3,}\b){1,2}")
@@ -17,14 +32,26 @@ def terms_of(passages: pl.DataFrame, language: str) -> pl.DataFrame:
     else:
         words = pl.col("text").str.to_lowercase().str.extract_all(r"\p{L}{4,}")
     forms = passages.select("ruling_id", name=words).explode("name").drop_nulls().unique()
-    lemmas = {form: lemma(form, language) for form in forms["name"].unique()}
-    return forms.with_columns(pl.col("name").replace(lemmas))
+    names, shortest = {}, dict[tuple[str, ...], str]()
+    for form in sorted(forms["name"].unique(), key=lambda form: (len(form), form)):
+        stems = tuple(analyser_of(language).terms(form))
+        if not any(stem.startswith(STOP_WORD) for stem in stems):
+            names[form] = shortest.setdefault(stems, form)
+    named = pl.col("name").replace_strict(names, default=None, return_dtype=pl.String)
+    return forms.with_columns(named).drop_nulls()
+
+
+def dictionary_forms(terms: list[str], language: str) -> list[str]:
+    """A phrase keeps its endings, and a noun does not turn into the verb or adjective that it came from."""
+    lemmas = ((term, lemma(term, language)) for term in terms)
+    return list(dict.fromkeys(new if new[0].isupper() == old[0].isupper() else old for old, new in lemmas))
 
 
 def statutes_of(citations: pl.DataFrame, language: str) -> pl.DataFrame:
-    """From `ruling_id` and `targets` to `ruling_id` and `name`: the provisions that each ruling cites."""
+    """The provisions that each ruling cites, as `ruling_id` and `name`."""
     fields = pl.col("targets").struct.field("law", "section")
-    cited = citations.explode("targets").select("ruling_id", fields).drop_nulls().unique()
+    laws = citations.filter(pl.col("kind") == "law").explode("targets")
+    cited = laws.select("ruling_id", fields).drop_nulls().unique()
     rows = [(ruling_id, spell_law(law, section, language)) for ruling_id, law, section in cited.iter_rows()]
     return pl.DataFrame(rows, {"ruling_id": pl.String, "name": pl.String}, orient="row")
 

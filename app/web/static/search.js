@@ -29,23 +29,27 @@ async function showSenses() {
   sensesRequest?.abort();
   sensesRequest = new AbortController();
   try {
-    adopt(await load(`/senses?${parameters()}`, sensesRequest), "senses");
+    const page = await load(`/senses?${parameters()}`, sensesRequest);
+    for (const { id } of form.querySelectorAll(".rare[open]")) page.getElementById(id)?.setAttribute("open", "");
+    adopt(page, "senses");
   } catch {
     // The list is an aid to typing; searching reports what is wrong.
   }
 }
 
-async function showResults({ withSenses }) {
+async function showResults() {
+  clearTimeout(typing);
+  showSenses();
   const url = `/?${parameters()}`;
   resultsRequest?.abort();
   const request = (resultsRequest = new AbortController());
   results.setAttribute("aria-busy", "true");
-  if (withSenses) showSenses();
   try {
     const page = await load(url, request);
     for (const id of ["intro", "results", "frame"]) adopt(page, id);
     document.title = page.title;
-    document.querySelector("#status").textContent = results.querySelector("#summary")?.textContent ?? "";
+    const said = [...results.querySelectorAll("#summary, .note")].map((part) => part.textContent.trim());
+    document.querySelector("#status").textContent = said.join(". ");
     if (url !== location.pathname + location.search) history.pushState(null, "", url);
     shown = location.search;
     results.removeAttribute("aria-busy");
@@ -61,12 +65,12 @@ query.addEventListener("input", () => {
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  clearTimeout(typing);
-  showResults({ withSenses: true });
+  showResults();
 });
 
 form.addEventListener("change", ({ target }) => {
-  if (target !== query) showResults({ withSenses: target.name === "granularity" });
+  // A date changes with every digit of its year, and is invalid until the fourth.
+  if (target !== query && target.validity.valid) showResults();
 });
 
 let shown = location.search;
