@@ -2,12 +2,14 @@
 
 import datetime
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sensemill.infra.store.snapshot import sql_in, sql_text
 from sensemill.schemas.errors import SensemillError
+from sensemill.schemas.facts import languages_with
 from sensemill.schemas.tables.rulings import SECTIONS
+from sensemill.tasks.citations.cases import court_key
 from sensemill.tasks.search.query import clean_query, read_citations
 from sensemill.tasks.search.shorthand import law_spellings
 from sensemill.tasks.search.terms import law_term, squeeze
@@ -23,6 +25,7 @@ class Filters:
     section: str | None = None
     laws: Sequence[str] = ()
     """Terms, of which a ruling must cite one."""
+    ruling_ids: Sequence[str] | None = None
 
     def sql(self, *more: str, with_laws: bool = True) -> str | None:
         """The table of vectors has every column but `laws`."""
@@ -30,6 +33,7 @@ class Filters:
             self.before and f"date < DATE '{self.before}'",
             self.after and f"date >= DATE '{self.after}'",
             self.courts is not None and sql_in("court", self.courts),
+            self.ruling_ids is not None and sql_in("ruling_id", self.ruling_ids),
             self.section and f"section = {sql_text(self.section)}",
             self.laws and with_laws and f"array_has_any(laws, [{', '.join(map(sql_text, self.laws))}])",
         ]
@@ -44,9 +48,9 @@ def read_day(name: str, typed: Day) -> datetime.date | None:
     if not typed:
         return None
     try:
-        if dotted := re.fullmatch(r"(\d\d?)\. ?(\d\d?)\. ?(\d{4})", typed.strip()):
+        if dotted := re.fullmatch(r"(\d\d?)\. ?(\d\d?)\. ?(\d{4})", str(typed).strip()):
             return datetime.date(*map(int, reversed(dotted.groups())))
-        return datetime.date.fromisoformat(typed.strip())
+        return datetime.date.fromisoformat(str(typed).strip())
     except ValueError:
         raise SensemillError(f"{name}: {typed!r} is not a date. Write it as 2020-12-31.") from None
 
@@ -57,17 +61,24 @@ def read_section(typed: str | None) -> str | None:
     return typed.lower() if typed else None
 
 
-def read_courts(typed: str | None, short_names: Mapping[str, str]) -> list[str] | None:
-    """The release's courts that are meant: `bgh`, `Bundesgerichtshof`, or `OLG` for all of that kind."""
+def read_courts(typed: str | None, courts: Sequence[tuple[str, str]]) -> list[str] | None:
+    """Those of the courts, each given with its language, that are meant.
+
+    `bgh` and `Bundesgerichtshof` mean the same court, and `OLG` means all of its kind.
+    """
     if not typed or not typed.strip():
         return None
-    wanted = squeeze(typed)
-    wanted_short = {squeeze(short) for court, short in short_names.items() if squeeze(court) == wanted}
-    return [
-        court
-        for court, short in short_names.items()
-        if {squeeze(court), squeeze(short), squeeze(short.partition(" ")[0])} & {wanted, *wanted_short}
-    ]
+
+    def short(court: str, language: str) -> str:
+        is_known = language in languages_with("citations.toml")
+        return court_key(court.title() if court.islower() else court, language) if is_known else court
+
+    def names(court: str, language: str) -> set[str]:
+        key = short(court, language)
+        return {squeeze(court), squeeze(key), squeeze(key.partition(" ")[0])}
+
+    wanted = {squeeze(typed), *(squeeze(short(typed, code)) for code in {code for _, code in courts})}
+    return [court for court, language in courts if wanted & names(court, language)]
 
 
 def read_laws(typed: str | None, languages: Sequence[str]) -> list[str]:

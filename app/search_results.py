@@ -45,7 +45,12 @@ class Results(list[Hit]):
     """One page of hits, best first."""
 
     def __init__(
-        self, hits: Iterable[Hit] = (), total: int = 0, hidden: int = 0, is_capped: bool = False
+        self,
+        hits: Iterable[Hit] = (),
+        total: int = 0,
+        hidden: int = 0,
+        is_capped: bool = False,
+        hides_more: bool = False,
     ) -> None:
         super().__init__(hits)
         self.total = total
@@ -53,11 +58,13 @@ class Results(list[Hit]):
         self.hidden = hidden
         """The hits that the sense filter hides."""
         self.is_capped = is_capped
-        """Whether weaker hits were left uncounted. Paging on brings them in."""
+        """Whether `total` leaves weaker hits uncounted. Paging on brings them in."""
+        self.hides_more = hides_more
+        """Whether `hidden` does."""
 
     def as_json(self) -> dict[str, Any]:
         hits = [asdict(hit) | {"date": hit.date and hit.date.isoformat()} for hit in self]
-        return {"hits": hits, "total": self.total, "hidden": self.hidden, "is_capped": self.is_capped}
+        return {"hits": hits, **vars(self)}
 
 
 def describe(snapshot: Snapshot, page: Sequence[Ranked], citations: Collection[str]) -> list[Hit]:

@@ -15,18 +15,20 @@ from sensemill.infra.store.snapshot import Snapshot, sql_in, sql_text
 from sensemill.schemas.errors import SensemillError
 from sensemill.schemas.settings import Settings
 from sensemill.schemas.tables.accounts import LEDGER
-from sensemill.schemas.tables.rulings import RULINGS
+from sensemill.schemas.tables.rulings import PASSAGES, RULINGS
 from sensemill.schemas.tables.senses import SENSE_TAGS
 from sensemill.schemas.tables.wiki import SENSES
 from sensemill.search_index import index_of, kept_with
 from sensemill.tasks.inventory.granularity import merge_senses
 from sensemill.tasks.search.query import clean_query
 from sensemill.tasks.search.terms import STOP_WORD, analyser_of
-from sensemill.tasks.text.forms import lemma, upper_first
+from sensemill.tasks.text.forms import inflected_forms, lemma, upper_first
 
 LEAST_SHARE = 0.2
 """The share of a ruling's uses of a word that must have the sense, so that a stray tag does not count."""
+_FEW_RULINGS = 3000
 _TAG_COLUMNS = [name for name in SENSE_TAGS.schema.names if name != "content_key"]
+_NO_TAGS = SENSE_TAGS.schema.empty_table().select(_TAG_COLUMNS)
 _QUERY_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
 
@@ -66,7 +68,8 @@ def query_senses(
 
 def ruling_tags(snapshot: Snapshot, settings: Settings, ruling_ids: Sequence[str]) -> pa.Table:
     """The rulings' stored tags. Those that have none yet are tagged now, if the release has a model."""
-    return _senses_of(snapshot).tags(settings, ruling_ids, None)
+    stored = snapshot.table(SENSE_TAGS, _TAG_COLUMNS, sql_in("ruling_id", ruling_ids))
+    return pa.concat_tables([stored, _senses_of(snapshot).fresh_tags(settings, ruling_ids, None)])
 
 
 class SenseFilter:
@@ -86,11 +89,21 @@ class SenseFilter:
         """How often to look further down the list when a page stays short."""
         return 1 if self.tags_on_demand else most
 
+    def few_kept(self) -> list[str] | None:
+        """All the rulings that pass, if they are few and known without tagging."""
+        if not self.chosen or self.tags_on_demand:
+            return None
+        kept = set.intersection(*(self._senses.using(*choice) for choice in self._choices()))
+        return sorted(kept) if len(kept) <= _FEW_RULINGS else None
+
+    def _choices(self) -> list[tuple[str, frozenset[str]]]:
+        return [(word, frozenset(sense_ids)) for word, sense_ids in self.chosen.items()]
+
     def passing(self, ruling_ids: Sequence[str]) -> set[str]:
         kept = set(ruling_ids)
-        for word, sense_ids in self.chosen.items():
-            fresh = self._senses.tags(self._settings, sorted(kept & self._senses.untagged), word)
-            kept &= _using(self._senses.stored_uses(word), sense_ids) | _using(_uses(fresh), sense_ids)
+        for word, sense_ids in self._choices():
+            fresh = self._senses.fresh_tags(self._settings, kept, word)
+            kept &= self._senses.using(word, sense_ids) | _using(_uses(fresh), sense_ids)
         return kept
 
 
@@ -125,7 +138,9 @@ class _Senses:
         self._tagger_lock = threading.Lock()
         self._tagger: Any = None
         self.of_form = lru_cache(maxsize=4096)(self._of_form)
-        self.stored_uses = lru_cache(maxsize=64)(self._stored_uses)
+        self.using = lru_cache(maxsize=256)(self._using)
+        self._stored_uses = lru_cache(maxsize=32)(self._read_uses)
+        self._tagged_now = lru_cache(maxsize=64)(self._tag_now)
 
     @cached_property
     def _inventory(self) -> pa.Table:
@@ -140,7 +155,7 @@ class _Senses:
 
     @cached_property
     def untagged(self) -> set[str]:
-        from sensemill.flows.senses import TAG_LAYER
+        from sensemill.flows.sense_models import TAG_LAYER
 
         of_wikis = sql_in("language", self._snapshot.partitions(SENSES))
         rulings = self._snapshot.table(RULINGS, ["ruling_id"], of_wikis)["ruling_id"]
@@ -164,13 +179,13 @@ class _Senses:
 
     def choices(self, rows: list[dict[str, Any]], granularity: float) -> list[SenseChoice]:
         heads = merge_senses(rows, granularity)
-        uses = self.stored_uses(rows[0]["word"]) if self._snapshot.rows(SENSE_TAGS) else None
+        has_tags = self._snapshot.rows(SENSE_TAGS)
         choices = []
         for head in rows:
             own = head["sense_id"]
             if heads[own] == own and not head["is_name"]:
                 members = [own, *(other for other in heads if heads[other] == own != other)]
-                count = None if uses is None else len(_using(uses, members))
+                count = len(self.using(head["word"], frozenset(members))) if has_tags else None
                 choices.append(SenseChoice(members, head["title"], head["gloss"], count))
         return sorted(choices, key=lambda choice: (-(choice.count or 0), choice.title))
 
@@ -193,7 +208,10 @@ class _Senses:
             f"{'Several words have' if anywhere else 'There is no'} sense {name!r}. {way_out}"
         )
 
-    def _stored_uses(self, word: str) -> Uses:
+    def _using(self, word: str, sense_ids: frozenset[str]) -> set[str]:
+        return _using(self._stored_uses(word), sense_ids)
+
+    def _read_uses(self, word: str) -> Uses:
         return _uses(self._snapshot.table(SENSE_TAGS, ["ruling_id", "sense_id"], f"word = {sql_text(word)}"))
 
     def tagger(self, settings: Settings) -> Any:
@@ -205,15 +223,25 @@ class _Senses:
                 self._tagger = open_tagger(self._snapshot, settings, None)
             return self._tagger
 
-    def tags(self, settings: Settings, ruling_ids: Sequence[str], word: str | None) -> pa.Table:
-        stored = [ruling_id for ruling_id in ruling_ids if ruling_id not in self.untagged]
-        tags = self._snapshot.table(SENSE_TAGS, _TAG_COLUMNS, sql_in("ruling_id", stored))
-        missing = sorted(self.untagged.intersection(ruling_ids))
-        if missing and self.tagger(settings):
-            tags = pa.concat_tables(
-                [tags, self._tag_now(missing, word).select(_TAG_COLUMNS).cast(tags.schema)]
-            )
-        return tags if word is None else tags.filter(pc.equal(tags["word"], word))
+    def fresh_tags(self, settings: Settings, ruling_ids: Iterable[str], word: str | None) -> pa.Table:
+        """Tags for those of the rulings that have none stored: of one word, or of all."""
+        missing = tuple(sorted(self.untagged.intersection(ruling_ids)))
+        if not missing or not self.tagger(settings):
+            return _NO_TAGS
+        with self._tagger_lock:
+            return self._tagged_now(missing, word)
+
+    def _tag_now(self, ruling_ids: tuple[str, ...], word: str | None) -> pa.Table:
+        where = sql_in("ruling_id", ruling_ids)
+        rulings = self._snapshot.table(RULINGS, ["ruling_id", "language"], where)
+        passages = self._snapshot.table(PASSAGES, where=where)
+        if word:
+            forms = {form for code in self._languages for form in inflected_forms(word, code)}
+            pattern = "|".join(rf"\Q{form}\E" for form in sorted(forms))
+            passages = passages.filter(pc.match_substring_regex(passages["text"], pattern, ignore_case=True))
+        passages = passages.sort_by([("ruling_id", "ascending"), ("position", "ascending")])
+        tags = self._tagger.tag_rulings(rulings, passages).select(_TAG_COLUMNS).cast(_NO_TAGS.schema)
+        return tags.filter(pc.equal(tags["word"], word)) if word else tags
 
 
 def _dictionary_forms(form: str, language: str) -> Iterable[str]:

@@ -4,12 +4,12 @@ Lance's full-text and vector indexes propose rulings, and `tasks/search/ranking.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from sensemill.infra.store.snapshot import Snapshot
 from sensemill.schemas.errors import SensemillError
-from sensemill.schemas.facts import languages_with
 from sensemill.schemas.settings import Settings
+from sensemill.schemas.settings.search import SearchSettings
 from sensemill.schemas.tables.rulings import RULINGS
 from sensemill.schemas.tables.search import SEARCH_TEXT
 from sensemill.search_filters import Day, Filters, read_courts, read_day, read_laws, read_section
@@ -26,8 +26,16 @@ _GROWTH = 4
 _ROUNDS_FOR_SENSES = 3
 """A sense filter that leaves a page short looks this often for more, each time further down."""
 
-Round = tuple[list[Ranked], bool]
-"""Hits that follow those of the earlier rounds, and whether another round could find more."""
+
+@dataclass(frozen=True)
+class Round:
+    """Hits that follow those of the earlier rounds."""
+
+    found: list[Ranked]
+    has_more: bool
+    """Whether another round could find more."""
+    keeps_more: bool
+    """Whether it could find more that the sense filter keeps."""
 
 
 def search(
@@ -44,11 +52,13 @@ def search(
     law: str | None = None,
     senses: str | Sequence[str] = (),
     show: str = "kept",
+    vectors: bool | None = None,
 ) -> Results:
     """The best rulings for a query; for an empty query, the newest that pass the filters.
 
     `before` is excluded and `after` included. `law` reads `BGB` or `§ 823 BGB`. `senses` are ids or titles:
     a hit must use each of their words in one of them. `show` lists the hits that this keeps, hides, or all.
+    `vectors` overrides the setting.
     """
     if limit < 0 or offset < 0 or offset >= MOST_HITS:
         raise SensemillError(
@@ -60,7 +70,7 @@ def search(
     filters = Filters(
         read_day("before", before),
         read_day("after", after),
-        read_courts(court, _short_names(index, court)),
+        read_courts(court, index.courts) if court else None,
         read_section(section),
         read_laws(law, index.languages),
     )
@@ -73,42 +83,59 @@ def search(
         snapshot, settings, [senses] if isinstance(senses, str) else senses, parsed.text
     )
     if parsed.text:
-        rounds = _ranked_rounds(index, settings, parsed, filters)
+        options = (
+            settings.search if vectors is None else settings.search.model_copy(update={"vectors": vectors})
+        )
+        rounds = _ranked_rounds(index, options, parsed, filters, sense_filter.few_kept())
     else:
         rounds = _newest_rounds(index, filters, sense_filter, limit + offset)
 
     end = min(offset + limit, MOST_HITS)
     lists: dict[str, list[Ranked]] = {name: [] for name in SHOWN}
-    has_more = False
-    for number, (found, has_more) in enumerate(rounds, 1):
-        kept = sense_filter.passing([ranked.ruling_id for ranked in found])
-        for ranked in found:
+    last = Round([], False, False)
+    for number, last in enumerate(rounds, 1):
+        kept = sense_filter.passing([ranked.ruling_id for ranked in last.found])
+        for ranked in last.found:
             lists["kept" if ranked.ruling_id in kept else "hidden"].append(ranked)
-        lists["all"] += found
+        lists["all"] += last.found
         # The kept hits decide how deep to look, so that the hidden ones are those that were counted.
-        is_full = len(lists["kept"]) > (limit if show == "hidden" else end) and len(lists[show]) >= offset
+        has_enough_kept = not last.keeps_more or len(lists["kept"]) > (limit if show == "hidden" else end)
+        is_full = has_enough_kept and (
+            show == "kept" or len(lists[show]) >= (end if show == "all" else offset)
+        )
         gives_up = number >= sense_filter.rounds(_ROUNDS_FOR_SENSES) and len(lists["all"]) > end
-        if is_full or gives_up or not has_more:
+        if is_full or gives_up or not last.has_more:
             break
     hits = describe(snapshot, lists[show][offset:end], parsed.citations)
-    if has_more and parsed.citations and not (parsed.words or parsed.phrases or sense_filter.chosen):
+    if last.has_more and parsed.citations and not (parsed.words or parsed.phrases or sense_filter.chosen):
         return Results(hits, 0 if show == "hidden" else index.count_citing(parsed, filters))
-    return Results(hits, len(lists[show]), len(lists["hidden"]), has_more)
+    hides_more = last.has_more and bool(sense_filter.chosen)
+    is_capped = {"kept": last.keeps_more, "hidden": hides_more, "all": last.has_more}[show]
+    return Results(hits, len(lists[show]), len(lists["hidden"]), is_capped, hides_more)
 
 
 def courts(snapshot: Snapshot) -> list[str]:
     return sorted({court for court, _ in index_of(snapshot).courts})
 
 
-def _ranked_rounds(index: SearchIndex, settings: Settings, query: Query, filters: Filters) -> Iterator[Round]:
-    """A later round never reorders an earlier one, so pages neither repeat nor skip a hit."""
+def _ranked_rounds(
+    index: SearchIndex, settings: SearchSettings, query: Query, filters: Filters, kept: Sequence[str] | None
+) -> Iterator[Round]:
+    """A later round never reorders an earlier one, so pages neither repeat nor skip a hit.
+
+    The `kept` rulings of a rare sense are searched apart, or they would drown among the others.
+    """
     named = index.named(query, filters)
-    encoder = index.encoder if settings.search.vectors and query.words else None
+    encoder = index.encoder if settings.vectors and query.words else None
     vector = encoder.encode([query.text], query.language, "query")[0] if encoder else None
-    count, lowest = settings.search.candidates, float("inf")
+    count, lowest = settings.candidates, float("inf")
     listed: set[str] = set()
     while True:
         proposed, has_more = index.by_words(query, filters, count)
+        keeps_more = has_more
+        if has_more and kept is not None:
+            of_kept, keeps_more = index.by_words(query, replace(filters, ruling_ids=kept), count)
+            proposed += of_kept
         near = [] if vector is None else index.by_meaning(vector, filters, count // 2)
         rows = index.rows(sorted({*named, *proposed, *near}), query, filters)
         meaning = None
@@ -122,7 +149,8 @@ def _ranked_rounds(index: SearchIndex, settings: Settings, query: Query, filters
             found = [replace(ranked, score=ranked.score - excess) for ranked in found]
             lowest = found[-1].score
         # Once most proposals share only a few letters with the query, further ones will not do better.
-        yield found, has_more and len(ranking) > count // 2 and len(ranking) < MOST_HITS
+        is_fruitful = count // 2 < len(ranking) < MOST_HITS
+        yield Round(found, has_more and is_fruitful, keeps_more and is_fruitful)
         listed.update(ranked.ruling_id for ranked in found)
         count *= _GROWTH
 
@@ -137,24 +165,5 @@ def _newest_rounds(
     step = max(wanted + 1, 100) if sense_filter.tags_on_demand else max(len(newest), 1)
     for start in range(0, len(newest), step):
         piece = newest[start : start + step]
-        yield (
-            [Ranked(ruling_id, 0.0, passage_id, ()) for ruling_id, passage_id in piece],
-            start + step < len(newest),
-        )
-
-
-def _short_names(index: SearchIndex, typed: str | None) -> dict[str, str]:
-    """The short name of each court, and of the one that was typed."""
-    if not typed:
-        return {}
-    from sensemill.tasks.citations.cases import court_key
-
-    known = languages_with("citations.toml")
-
-    def short(court: str, language: str) -> str:
-        return (
-            court_key(court.title() if court.islower() else court, language) if language in known else court
-        )
-
-    pairs = [*((typed, language) for language in index.languages[:1]), *index.courts]
-    return {court: short(court, language) for court, language in pairs}
+        has_more = start + step < len(newest)
+        yield Round([Ranked(ruling, 0.0, passage, ()) for ruling, passage in piece], has_more, has_more)

@@ -12,7 +12,7 @@ from functools import partial
 import numpy as np
 
 from benchmarks.measure import DATA, json_lines
-from benchmarks.search_quality import SETS, Record, best_allowed, dates_of, ndcg
+from benchmarks.search_quality import SETS, Record, best_allowed, dates_of, ndcg_of_each
 from sensemill.schemas.settings.embeddings import DEFAULT_ENCODER
 from sensemill.tasks.embeddings.encoder import Encoder
 from sensemill.tasks.embeddings.exact import load_exact
@@ -52,7 +52,7 @@ def dense_ndcg(
     dates = dates_of(rulings)
     scores = np.maximum.reduceat(asked @ pieces.T, firsts, axis=1)
     scored = [query | {"scores": row} for query, row in zip(queries, scores, strict=True)]
-    return ndcg(scored, lambda query: best_allowed(query["scores"], rulings, dates, query))
+    return ndcg_of_each(scored, lambda query: best_allowed(query["scores"], rulings, dates, query)).mean()
 
 
 def main() -> None:

@@ -16,7 +16,6 @@ from benchmarks.measure import DATA, json_lines
 from sensemill.flows.execute import execute
 from sensemill.flows.stages import COMMANDS
 from sensemill.schemas.settings import load_settings
-from sensemill.searching import search
 
 SETS = {
     "bgh": ("rulings/bgh-headnotes.jsonl.xz", "search/bgh-precedent-queries.jsonl.xz"),
@@ -41,13 +40,13 @@ def embedded_store(folder: Path, source: Path) -> Any:
     return sensemill.open(folder)
 
 
-def ndcg(queries: Sequence[Record], answer: Callable[[Record], Sequence[str]]) -> float:
+def ndcg_of_each(queries: Sequence[Record], answer: Callable[[Record], Sequence[str]]) -> np.ndarray:
     """`answer` gives the source's ids of the ten best rulings."""
     scores = []
     for query in queries:
         gains = [found in query["relevant"] for found in answer(query)[:10]]
         scores.append(DISCOUNTS[: len(gains)] @ gains / DISCOUNTS[: len(query["relevant"])].sum())
-    return float(np.mean(scores))
+    return np.array(scores)
 
 
 def best_allowed(
@@ -77,11 +76,9 @@ def bm25(rulings: Sequence[Record]) -> Callable[[Record], list[str]]:
     return answer
 
 
-def ours(store: Any, vectors: bool) -> Callable[[Record], list[str]]:
-    settings = load_settings(search={"vectors": vectors})
-
+def ours(store: Any, **options: Any) -> Callable[[Record], list[str]]:
     def answer(query: Record) -> list[str]:
-        hits = search(store.snapshot, settings, query["query"], before=query.get("before"))
+        hits = store.search(query["query"], limit=10, before=query.get("before"), **options)
         return [hit.ruling_id.rpartition(":")[2] for hit in hits]
 
     return answer
@@ -91,10 +88,17 @@ def main() -> None:
     work = work_folder(__doc__)
     for name, (corpus, questions) in SETS.items():
         store, queries = embedded_store(work / f"{name}-store", DATA / corpus), json_lines(DATA / questions)
-        print(f"{name}: {len(queries):,} queries, nDCG@10")
-        print(f"  BM25 (bm25s)          {ndcg(queries, bm25(json_lines(DATA / corpus))):.3f}")
-        print(f"  full text alone       {ndcg(queries, ours(store, vectors=False)):.3f}")
-        print(f"  full text and vectors {ndcg(queries, ours(store, vectors=True)):.3f}", flush=True)
+        print(f"{name}: {len(queries):,} queries; nDCG@10 on the even ones, the odd ones and all")
+        systems = {
+            "BM25 (bm25s)": bm25(json_lines(DATA / corpus)),
+            "full text alone": ours(store, vectors=False),
+            "full text and vectors": ours(store),
+        }
+        for label, answer in systems.items():
+            scores = ndcg_of_each(queries, answer)
+            error = scores.std() / np.sqrt(len(scores))
+            halves = f"{scores[::2].mean():.3f} {scores[1::2].mean():.3f}"
+            print(f"  {label:<22}{halves} {scores.mean():.3f} ± {error:.3f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,10 @@
 """The `embed` stage: a layer of vectors per encoder, and the choice of the one that readers see."""
 
 import shutil
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from shlex import quote
 
 import pyarrow as pa
 
@@ -10,25 +12,45 @@ from sensemill.flows.layers import Layer, RulingBatch, derive
 from sensemill.flows.recipes import code_version
 from sensemill.flows.run import Run
 from sensemill.infra.store.snapshot import Snapshot
+from sensemill.schemas.errors import SensemillError
 from sensemill.schemas.release import Recipe
 from sensemill.schemas.settings.embeddings import DEFAULT_ENCODER
 from sensemill.schemas.table import Table
+from sensemill.schemas.tables.accounts import LEDGER
 from sensemill.schemas.tables.embeddings import EMBEDDINGS, SECTION_EMBEDDINGS
 from sensemill.schemas.tables.rulings import RULINGS
 from sensemill.tasks.embeddings.convert import converted_folder, read_facts
 from sensemill.tasks.embeddings.encoder import open_encoder
-from sensemill.tasks.embeddings.hub import LocatedModel, locate_model
+from sensemill.tasks.embeddings.hub import locate_model
 from sensemill.tasks.embeddings.rulings import embed_rulings
 
 _SHARD_CHARACTERS = 600_000
 
 
+@dataclass(frozen=True)
+class RecordedModel:
+    """A model as a release records it. Once this machine has converted it, its files are not looked for."""
+
+    name: str
+    revision: str
+    is_local: bool
+    snapshot: Snapshot = field(compare=False)
+
+    @property
+    def folder(self) -> Path:
+        if self.is_local:
+            return self.snapshot.model_folder(_stored_name(self.name))
+        return locate_model(self.name, self.revision).folder
+
+
 def embed(run: Run) -> None:
     draft, settings = run.draft, run.settings.embeddings
+    name = _full_name(settings.encoder or draft.manifest.encoder or DEFAULT_ENCODER)
+    for dropped in settings.drop:
+        _drop(run, _full_name(dropped), name)
     if not draft.view.rows(RULINGS):
         run.lacks("There are no rulings to embed. Add some first: sensemill rulings SRC.", after=("rulings",))
         return
-    name = _full_name(settings.encoder or draft.manifest.encoder or DEFAULT_ENCODER)
     earlier = draft.recipe(_layer_name(name))
     model = earlier["model"] if earlier else None
     if model is None or _names_another_version(run, name, model):
@@ -42,15 +64,39 @@ def embed(run: Run) -> None:
     recipe = {"model": model, "exact": exact, "code": code_version("embeddings.rulings")}
     work = partial(_embed_batch, tables, model, exact, settings.device)
     derive(run, Layer(_layer_name(name), tables, recipe, work, _SHARD_CHARACTERS))
-    if draft.manifest.encoder not in (None, name):
-        run.begins(f"readers switch from {draft.manifest.encoder} to {name}")
+    if (before := draft.manifest.encoder) not in (None, name):
+        run.begins(f"readers switch from {before} to {name}")
+        if before in encoders(draft.view):
+            run.note(f"The earlier vectors stay. To switch back: sensemill embed --encoder {quote(before)}")
     if not run.dry:
         draft.manifest.encoder = name
 
 
-def release_encoder(snapshot: Snapshot) -> LocatedModel:
+def encoders(snapshot: Snapshot) -> list[str]:
+    """Those that the release has vectors of."""
+    states = snapshot.manifest.tables.values()
+    return sorted(str(state.partition) for state in states if state.name == EMBEDDINGS.name)
+
+
+def release_encoder(snapshot: Snapshot) -> RecordedModel:
     """The very model that made the vectors which the release's readers see."""
-    return _locate(snapshot, snapshot.manifest.recipes[_layer_name(str(snapshot.manifest.encoder))]["model"])
+    return _recorded(
+        snapshot, snapshot.manifest.recipes[_layer_name(str(snapshot.manifest.encoder))]["model"]
+    )
+
+
+def _drop(run: Run, name: str, current: str) -> None:
+    draft, known = run.draft, encoders(run.draft.view)
+    if name == current:
+        raise SensemillError(f"Readers use {name}, so it cannot be dropped. Switch with --encoder NAME.")
+    if name not in known:
+        run.note(f"There are no vectors by {name} to drop. The release has: {', '.join(known) or 'none'}.")
+    elif run.begins(f"the vectors by {name} are dropped"):
+        for table in (EMBEDDINGS.part(name), SECTION_EMBEDDINGS.part(name), LEDGER.part(_layer_name(name))):
+            draft.drop(table)
+        draft.manifest.models.pop(_stored_name(name), None)
+        for recipe in (_layer_name(name), _stored_name(name)):
+            draft.manifest.recipes.pop(recipe, None)
 
 
 def _layer_name(encoder: str) -> str:
@@ -62,9 +108,9 @@ def _stored_name(encoder: str) -> str:
 
 
 def _full_name(name: str) -> str:
-    """A folder is the same encoder from whichever directory it is named."""
+    """A folder is the same encoder from whichever directory it is named, and after it has been deleted."""
     folder = Path(name).expanduser()
-    return str(folder.resolve()) if folder.is_dir() else name
+    return str(folder.resolve()) if folder.is_dir() or name.startswith((".", "/", "~")) else name
 
 
 def _names_another_version(run: Run, name: str, model: Recipe) -> bool:
@@ -94,16 +140,14 @@ def _take_in(run: Run, name: str) -> Recipe:
     return model
 
 
-def _locate(snapshot: Snapshot, model: Recipe) -> LocatedModel:
-    if model["is_local"]:
-        return LocatedModel(snapshot.model_folder(_stored_name(model["name"])), model["revision"], True)
-    return locate_model(model["name"], model["revision"])
+def _recorded(snapshot: Snapshot, model: Recipe) -> RecordedModel:
+    return RecordedModel(model["name"], model["revision"], model["is_local"], snapshot)
 
 
 def _embed_batch(
     tables: tuple[Table, Table], model: Recipe, exact: bool, device: str, batch: RulingBatch
 ) -> dict[Table, pa.Table]:
-    encoder = open_encoder(_locate(batch.snapshot, model), exact, device)
+    encoder = open_encoder(_recorded(batch.snapshot, model), exact, device)
     made = embed_rulings(encoder, batch.rulings, batch.passages)
     return {
         table: rows.append_column("encoder", pa.repeat(model["name"], rows.num_rows))

@@ -31,6 +31,10 @@ def embed(
         bool | None,
         typer.Option("--exact/--no-exact", help="Compute in 32 bits, as sentence-transformers does; slower."),
     ] = None,
+    drop: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Remove an earlier encoder's vectors. Repeatable."),
+    ] = None,
     store: StoreOption = None,
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
@@ -45,5 +49,5 @@ def embed(
         store=store,
         workers=workers,
         scheduler=scheduler,
-        embeddings={"encoder": encoder, "revision": revision, "exact": exact},
+        embeddings={"encoder": encoder, "revision": revision, "exact": exact, "drop": drop or None},
     )

@@ -37,6 +37,10 @@ def search(
     before: Annotated[str | None, typer.Option(metavar="DATE", help="Decided before this day.")] = None,
     section: Annotated[str | None, typer.Option(help="Search one section only, such as headnote.")] = None,
     law: Annotated[str | None, typer.Option(help='Rulings that cite a law: BGB or "§ 823 BGB".')] = None,
+    vectors: Annotated[
+        bool | None,
+        typer.Option("--vectors/--no-vectors", help="Without vectors, full text alone: starts sooner."),
+    ] = None,
     limit: Annotated[int, typer.Option(min=1, help="How many hits to list.")] = 10,
     offset: Annotated[int, typer.Option(min=0, help="How many hits to skip.")] = 0,
     store: StoreOption = None,
@@ -57,7 +61,9 @@ def search(
     words = query_senses(opened.snapshot, opened.settings, text, granularity)
     words = list({word.word: word for word in words}.values())
     senses = _with_merged(sense or [], words)
-    results = opened.search(text, limit=limit, offset=offset, senses=senses, show=show, **filters)
+    results = opened.search(
+        text, limit=limit, offset=offset, senses=senses, show=show, vectors=vectors, **filters
+    )
     if as_json:
         print_json(
             {"release": opened.release, **results.as_json(), "words": [asdict(word) for word in words]}
@@ -77,34 +83,39 @@ def _with_merged(typed: list[str], words: list["QueryWord"]) -> list[str]:
 
 def _print(results: "Results", words: list["QueryWord"], offset: int, show: str) -> None:
     from rich.console import Console
-    from rich.padding import Padding
 
     console = Console(highlight=False, markup=False, emoji=False)
     for number, hit in enumerate(results, offset + 1):
         heading = ", ".join(str(part) for part in (hit.court, hit.date, hit.docket) if part)
-        console.print(
-            f"{number}. {heading + '  ' * bool(heading)}{hit.ruling_id}", style="bold", soft_wrap=True
-        )
-        console.print(Padding(_excerpt(hit), (0, 0, 0, 3), expand=False), end="\n")
+        title = _printable(f"{number}. {heading + '  ' * bool(heading)}{hit.ruling_id}")
+        console.print(title, style="bold", soft_wrap=True)
+        for line in _excerpt(hit).wrap(console, console.width - 3):
+            line.rstrip()
+            console.print("  ", line, soft_wrap=True)
         console.print()
-    amount = f"{'More than ' * results.is_capped}{results.total:,} hit{'s' * (results.total != 1)}"
+    amount = f"{'At least ' * results.is_capped}{results.total:,} hit{'s' * (results.total != 1)}"
     summary = f"{amount}." if results.total else "No hits."
     if results.hidden and show == "kept":
-        summary += f" The sense filter hides {results.hidden:,}; list them with --show hidden."
+        hidden = f"{'at least ' * results.hides_more}{results.hidden:,}"
+        summary += f" The sense filter hides {hidden}; list them with --show hidden."
     console.print(summary, soft_wrap=True)
     for word in words:
         console.print(f"\n{word.word} has these senses; choose one with --sense TITLE:", soft_wrap=True)
         for choice in word.senses:
             count = "" if choice.count is None else f" ({choice.count:,} ruling{'s' * (choice.count != 1)})"
-            console.print(f"  {choice.title}{count}: {choice.gloss}", soft_wrap=True)
+            console.print(_printable(f"  {choice.title}{count}: {choice.gloss}"), soft_wrap=True)
+
+
+def _printable(text: str) -> str:
+    """Text from a source must not be able to send commands to the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def _excerpt(hit: "Hit") -> "Text":
     from rich.text import Text
 
     passage = hit.passage
-    # A ruling's text must not be able to send commands to the terminal.
-    text = Text("".join(letter if letter.isprintable() else " " for letter in passage.text))
+    text = Text(_printable(passage.text))
     for start, end in passage.highlights:
         text.stylize("bold underline", start, end)
     place = passage.section + ("" if passage.margin_number is None else f" {passage.margin_number}")

@@ -18,5 +18,7 @@ class EmbeddingSettings(Section):
     exact: bool | None = None
     """Compute in 32 bits, exactly as sentence-transformers does, instead of 8. Unset, the release keeps its
     choice for this encoder, and a new encoder takes 8 bits."""
+    drop: tuple[str, ...] = ()
+    """Encoders whose vectors leave the next release. `gc` frees their space once no release has them."""
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     """Where the encoder runs. `auto` takes a GPU when there is one."""

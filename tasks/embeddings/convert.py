@@ -12,7 +12,7 @@ import numpy as np
 from sensemill.schemas.digests import digest
 from sensemill.schemas.folders import cache_folder
 from sensemill.tasks.embeddings.exact import load_exact
-from sensemill.tasks.embeddings.hub import LocatedModel
+from sensemill.tasks.embeddings.hub import ModelFiles
 from sensemill.tasks.embeddings.runtime import open_session
 
 PROBES = Path(__file__).parent / "data" / "probes.txt"
@@ -35,7 +35,7 @@ class EncoderFacts:
     """The cosine that only one pair of unrelated texts in twenty exceeds. Models differ widely in this."""
 
 
-def converted_folder(model: LocatedModel) -> Path:
+def converted_folder(model: ModelFiles) -> Path:
     """The folder with the model's facts, its tokenizer and, unless it resisted conversion, its graph."""
     converter = digest(*((Path(__file__).parent / name).read_bytes() for name in CONVERTER_FILES))
     cache = cache_folder("encoders")

@@ -10,7 +10,7 @@ import numpy as np
 
 from sensemill.tasks.embeddings.convert import GRAPH, TOKENIZER, converted_folder, read_facts
 from sensemill.tasks.embeddings.exact import load_exact
-from sensemill.tasks.embeddings.hub import LocatedModel
+from sensemill.tasks.embeddings.hub import ModelFiles
 from sensemill.tasks.embeddings.runtime import open_session
 from sensemill.tasks.embeddings.windows import token_windows
 from sensemill.tasks.text.sentences import split_roughly
@@ -22,7 +22,7 @@ GPU_BATCH = 64
 class Encoder:
     """On the CPU each text is computed alone, so its vector is the same whatever else is embedded."""
 
-    def __init__(self, model: LocatedModel, *, exact: bool = False, device: str = "cpu") -> None:
+    def __init__(self, model: ModelFiles, *, exact: bool = False, device: str = "cpu") -> None:
         from tokenizers import Tokenizer
 
         folder = converted_folder(model)
@@ -79,7 +79,7 @@ class Encoder:
 
 
 @lru_cache(maxsize=2)
-def open_encoder(model: LocatedModel, exact: bool = False, device: str = "cpu") -> Encoder:
+def open_encoder(model: ModelFiles, exact: bool = False, device: str = "cpu") -> Encoder:
     """An encoder that stays loaded between the shards of a worker and the queries of a server."""
     return Encoder(model, exact=exact, device=device)
 

@@ -5,7 +5,7 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sensemill.schemas.errors import InputError
+from sensemill.schemas.errors import InputError, SensemillError
 
 if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer
@@ -16,6 +16,8 @@ def load_exact(folder: Path, device: str = "cpu") -> "SentenceTransformer":
     import transformers
     from sentence_transformers import SentenceTransformer
 
+    if device != "cpu" and not getattr(torch, device).is_available():
+        raise SensemillError(f"This machine has no {device} device. Set the device to auto or cpu.")
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     logging.getLogger("sentence_transformers").setLevel(logging.ERROR)

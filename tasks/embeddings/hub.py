@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 from sensemill.schemas.digests import digest, file_sha256
 from sensemill.schemas.errors import InputError
@@ -10,6 +11,16 @@ from sensemill.schemas.errors import InputError
 OTHER_RUNTIMES = ("onnx/*", "openvino/*", "coreml/*", "*.onnx", "*.h5", "*.msgpack", "*.ot", "*.gguf", "*.py")
 PICKLED_WEIGHTS = "*.bin"
 MODEL_MARKERS = ("config.json", "modules.json")
+
+
+class ModelFiles(Protocol):
+    """A model whose folder may cost something to get, so it is asked for only when it is needed."""
+
+    @property
+    def revision(self) -> str: ...
+
+    @property
+    def folder(self) -> Path: ...
 
 
 @dataclass(frozen=True)

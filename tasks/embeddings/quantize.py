@@ -13,7 +13,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from sensemill.tasks.embeddings.bert_graph import RUNTIME_DOMAIN
 
-SMOOTHING = 0.5
+SMOOTHING = 0.75
 """The share of a channel's range, on a log scale, that moves into the weights."""
 
 

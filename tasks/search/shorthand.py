@@ -6,6 +6,7 @@ from functools import cache
 from sensemill.schemas.facts import language_facts
 
 _LONGEST_ABBREVIATION = 12
+_LATER_WORD = re.compile(r"(?<= )[^\W\d]+")
 _YEAR = re.compile(r"(?:19[5-9]|20\d)\d")
 
 
@@ -29,9 +30,7 @@ def spell_out(text: str, language: str) -> str:
         if not law or not is_meant or (not typed["sign"] and _YEAR.fullmatch(typed["place"])):
             return typed[0]
         sign = facts["signs"].get((typed["sign"] or "").lower().rstrip("."), facts["signs"][""])
-        place = re.sub(
-            r"(?<= )[^\W\d]+", lambda word: pinpoints.get(word[0].lower(), word[0]), typed["place"]
-        )
+        place = _LATER_WORD.sub(lambda word: pinpoints.get(word[0].lower(), word[0]), typed["place"])
         return f"{sign} {place} {law}" + ";" * (typed.end() < len(typed.string))
 
     place_first, law_first = _patterns(language)
