@@ -60,10 +60,10 @@ def sync_feed(folder: Path, settings: DownloadSettings, skip: Collection[str], p
                     if failure and in_a_row >= _FAILURES_IN_A_ROW:
                         raise failure
                     if done % _SAVE_EVERY == 0:
-                        _write(folder / _STATE, json.dumps(state, sort_keys=True).encode())
+                        write_if_changed(folder / _STATE, json.dumps(state, sort_keys=True).encode())
                     progress(done, len(wanted))
         finally:
-            _write(folder / _STATE, json.dumps(state, sort_keys=True).encode())
+            write_if_changed(folder / _STATE, json.dumps(state, sort_keys=True).encode())
     return folder
 
 
@@ -88,7 +88,7 @@ def _feed_url(settings: DownloadSettings) -> httpx.URL:
     return url
 
 
-def _parse_xml(data: bytes) -> etree._Element:
+def parse_xml(data: bytes) -> etree._Element:
     parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True, huge_tree=True)
     return etree.fromstring(data, parser)
 
@@ -96,7 +96,7 @@ def _parse_xml(data: bytes) -> etree._Element:
 def _read_feed(client: Client, feed: httpx.URL, skip: Collection[str]) -> dict[str, _Item]:
     remedy = "Run again later, or check downloads.rii_url."
     try:
-        root = _parse_xml(client.read(str(feed), MAX_FEED_BYTES))
+        root = parse_xml(client.read(str(feed), MAX_FEED_BYTES))
     except etree.XMLSyntaxError as error:
         raise InputError(shown(feed), "is cut off or not XML", remedy) from error
     items = {}
@@ -129,18 +129,18 @@ def _changes(folder: Path, items: dict[str, _Item], state: dict[str, str]) -> tu
 def _fetch(client: Client, feed: httpx.URL, item: _Item, folder: Path) -> DownloadError | None:
     path, note = folder / f"{item.doknr}.xml", folder / f"{item.doknr}.failed"
     try:
-        url = _on_feed_host(item.link, feed)
+        url = on_feed_host(item.link, feed)
         client.pause(client.settings.pause_seconds)
-        _write(path, _unzipped(client.read(url, 4 * MAX_RULING_BYTES), url))
+        write_if_changed(path, unzipped(client.read(url, 4 * MAX_RULING_BYTES), url))
     except DownloadError as error:
         if not path.exists():
-            _write(note, "{}: {}".format(*error.args).encode())
+            write_if_changed(note, "{}: {}".format(*error.args).encode())
         return error
     note.unlink(missing_ok=True)
     return None
 
 
-def _on_feed_host(link: str, feed: httpx.URL) -> str:
+def on_feed_host(link: str, feed: httpx.URL) -> str:
     """The feed writes its links with `http://`. They are fetched the way that the feed itself was."""
     url = parse_url(link)
     if url.host != feed.host or url.port not in (None, feed.port):
@@ -148,7 +148,7 @@ def _on_feed_host(link: str, feed: httpx.URL) -> str:
     return str(feed.copy_with(raw_path=url.raw_path))
 
 
-def _unzipped(data: bytes, url: str) -> bytes:
+def unzipped(data: bytes, url: str) -> bytes:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             [name] = [
@@ -156,7 +156,7 @@ def _unzipped(data: bytes, url: str) -> bytes:
             ]
             with archive.open(name) as member:
                 xml = member.read(MAX_RULING_BYTES)
-        _parse_xml(xml)  # A broken new version must not replace a good older one.
+        parse_xml(xml)  # A broken new version must not replace a good older one.
     except (
         zipfile.BadZipFile,
         zlib.error,
@@ -171,7 +171,7 @@ def _unzipped(data: bytes, url: str) -> bytes:
     return xml
 
 
-def _write(path: Path, data: bytes) -> None:
+def write_if_changed(path: Path, data: bytes) -> None:
     if not path.exists() or path.read_bytes() != data:
         part = path.with_name(f".{path.name}.part")
         part.write_bytes(data)

@@ -65,7 +65,7 @@ class XmlFormat(Section):
     extra: dict[str, XPath] = Field({})
     """Further fields to keep, by name."""
     sections: dict[str, XPath] = Field({})
-    """The elements of each section, such as `order = "tenor"`. Without any, headings in the text decide."""
+    """The elements of each section, such as `order = "tenor"`. Where none is found, headings decide."""
     margin_number: XPath | None = None
     """The elements or attributes that hold a margin number. It lasts until the next number or heading."""
     headings: XPath | None = None

@@ -19,8 +19,9 @@ from typing import IO, Any, Self
 
 import pyarrow as pa
 
+from sensemill.tasks.rulings.limits import MAX_INNER_FILE_BYTES
+
 HEAD_BYTES = 65536
-MAX_INNER_FILE_BYTES = 4 * 2**30
 READ_ERRORS = (
     OSError,
     EOFError,
@@ -29,6 +30,7 @@ READ_ERRORS = (
     tarfile.TarError,
     zipfile.BadZipFile,
     NotImplementedError,
+    UnicodeDecodeError,
     pa.ArrowException,
 )
 
@@ -145,6 +147,9 @@ def _zip_members(stream: Stream) -> Iterator[Member]:
         return archive.open(member)
 
     with seekable(stream) as file, zipfile.ZipFile(file) as archive:
+        # In a cut-off archive, `zipfile` may find the directory of another one that is stored inside it.
+        if min((member.header_offset for member in archive.infolist()), default=0) != 0:
+            raise zipfile.BadZipFile("its directory is missing or damaged")
         for member in sorted(archive.infolist(), key=lambda member: member.filename):
             if not member.is_dir() and not _LITTER.search(member.filename):
                 yield member.filename, partial(open_member, member)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from sensemill.schemas.errors import RecordError
+from sensemill.tasks.rulings.limits import check_pieces
 from sensemill.tasks.rulings.model import Line
 from sensemill.tasks.rulings.values import clean
 
@@ -13,8 +14,8 @@ Element = etree._Element
 
 _HEADINGS = frozenset(f"h{level}" for level in range(1, 7))
 _ROWS = frozenset(["tr", "row", "ROW"])
-_BLOCK_TAGS = """p P para div br hr li ul ol dl dt dd pre blockquote absatz table td th entry CELL NOTE footnote
-    authorialNote LIST TXT ALINEA"""
+_BLOCK_TAGS = """p P para div br hr li ul ol dl dt dd pre blockquote absatz table td th entry CELL NOTE
+    footnote authorialNote LIST TXT ALINEA"""
 _INLINE_TAGS = "a b i u s em strong span sub sup small font img emphasis HT QUOT.START QUOT.END"
 _BLOCKS = _HEADINGS | _ROWS | frozenset(_BLOCK_TAGS.split())
 _INLINE = frozenset(_INLINE_TAGS.split())
@@ -88,6 +89,7 @@ def markup_lines(root: Element, marks: Marks) -> list[Line]:
 
 
 def html_lines(html: str) -> list[Line]:
+    check_pieces(html.count("<"), "tags")
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(html.encode(errors="ignore"), parser)
     if fatal := parser.error_log.filter_from_fatals():

@@ -2,6 +2,7 @@
 
 from sensemill.schemas.errors import RecordError
 from sensemill.schemas.settings.rulings import RulingSettings
+from sensemill.tasks.rulings.limits import MAX_TEXT_CHARACTERS
 from sensemill.tasks.rulings.model import Document, Line, Record, Ruling
 from sensemill.tasks.rulings.passages import build_passages
 from sensemill.tasks.rulings.plain_text import structure, text_lines
@@ -28,6 +29,8 @@ def parse_record(record: Record, settings: RulingSettings) -> Ruling:
     source_id = clean(document.fields.get("id", file_stem))
     if not 0 < len(source_id) <= LONGEST_ID:
         raise RecordError(f"its id is longer than {LONGEST_ID} characters" if source_id else "has no id")
+    if sum(len(line.text) for line in document.lines) > MAX_TEXT_CHARACTERS:
+        raise RecordError(f"has more than the {MAX_TEXT_CHARACTERS:,} characters that one ruling may have")
     fields = {name: value for name, raw in document.fields.items() if (value := optional(raw))}
     language = (
         language_code(fields.get("language", ""))

@@ -1,10 +1,8 @@
 """A source as a stream of records, one per ruling. This runs at every refresh, so it parses little."""
 
 import codecs
-import json
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -15,30 +13,24 @@ from sensemill.schemas.errors import InputError, RecordError
 from sensemill.schemas.settings.rulings import RulingSettings
 from sensemill.tasks.rulings import containers
 from sensemill.tasks.rulings.containers import Member, Stream
+from sensemill.tasks.rulings.limits import FETCH_AGAIN, MAX_NESTING, MAX_RECORD_BYTES, TOO_LARGE
 from sensemill.tasks.rulings.model import Record
 from sensemill.tasks.rulings.parse import parse_record
-from sensemill.tasks.rulings.row_formats import MAPPING_REMEDY, lacking_column, load_json, required_columns
+from sensemill.tasks.rulings.row_formats import MAPPING_REMEDY, required_columns
+from sensemill.tasks.rulings.row_records import json_records, parquet_records, row_record
 from sensemill.tasks.rulings.values import clean
 from sensemill.tasks.rulings.xml_formats import SAFE_PARSING, formats_for, unknown_format
 from sensemill.tasks.text.tabular import csv_rows
 
 __all__ = ["Record", "read_records"]
 
-MAX_RECORD_BYTES = 64 * 2**20
-MAX_JSON_BYTES = 256 * 2**20
-MAX_NESTING = 6
 FAILED_DOWNLOAD = ".failed"
 
-_FETCH_AGAIN = "Copy or download it again."
 _FORMATS = "Give court XML, JSON Lines, CSV or Parquet, or a folder or archive of them."
-_TOO_LARGE = f"holds more than the {MAX_RECORD_BYTES >> 20} MiB that one ruling may have"
 _ROOT = re.compile(
     rb"(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([\w.-]+)", re.DOTALL
 )
 _COMPRESSED_NAME = re.compile(r"\.(?:gz|bz2|xz|zst)$", re.IGNORECASE)
-# An array, or an object that goes on below its first line.
-_ONE_DOCUMENT = re.compile(rb'\[\s*[{\]]|\{\s*\n\s*"|\{[^\n]*(?:\[\s*\n|[{,]\r?\n[ \t"])')
-_ROWS_CHECKED = 50
 
 
 def read_records(path: Path, settings: RulingSettings) -> Iterator[Record]:
@@ -78,7 +70,7 @@ def _printable(name: str) -> str:
 def _unreadable(name: str, error: Exception) -> InputError:
     if isinstance(error, PermissionError):
         return InputError(error.filename or name, "may not be read", "Check its permissions.")
-    return InputError(name, f"is cut off or cannot be read ({clean(str(error))})", _FETCH_AGAIN)
+    return InputError(name, f"is cut off or cannot be read ({clean(str(error))})", FETCH_AGAIN)
 
 
 def _members(members: Iterable[Member], name: str, settings: RulingSettings, depth: int) -> Iterator[Record]:
@@ -110,17 +102,17 @@ def _file(stream: Stream, name: str, settings: RulingSettings, depth: int) -> It
     elif name.endswith(FAILED_DOWNLOAD):
         yield Record(name, "", b"", head.decode(errors="replace"))
     elif head.startswith(b"PAR1"):
-        yield from _parquet(stream, name, settings)
+        yield from parquet_records(stream, name, settings)
     elif start.startswith((b"<", b"\xff\xfe<\0", b"\xfe\xff\0<")):
         yield from _xml(start, stream, name, settings)
     elif not start:
-        raise InputError(name, "is empty", _FETCH_AGAIN)
+        raise InputError(name, "is empty", FETCH_AGAIN)
     elif head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise InputError(name, "is UTF-16 text", "Save it as UTF-8.")
-    elif b"\0" in head[:1024] or head.startswith(b"%PDF"):
+    elif head.count(b"\0", 0, 1024) > 1 or head.startswith(b"%PDF"):
         raise InputError(name, "is a PDF or another binary file", _FORMATS)
     elif re.match(rb'\{|\[\s*[{\]]|(?:.*\n){1,3}\{"', start):
-        yield from _json(start, stream, name, settings)
+        yield from json_records(start, stream, name, settings)
     else:
         yield from _table_or_text(stream, name, settings)
 
@@ -132,7 +124,7 @@ def _file_name(name: str) -> PurePosixPath:
 def _whole(stream: Stream, name: str) -> bytes:
     data = stream.read(MAX_RECORD_BYTES + 1)
     if len(data) > MAX_RECORD_BYTES:
-        raise InputError(name, _TOO_LARGE, "Take the images out of it.")
+        raise InputError(name, TOO_LARGE, "Take the images out of it.")
     data = data.removeprefix(codecs.BOM_UTF8).strip()
     return data.replace(b"\r\n", b"\n") if b"\r" in data else data
 
@@ -178,95 +170,10 @@ def _ruling_elements(stream: Stream, name: str, tags: list[str]) -> Iterator[Any
                     while element.getprevious() is not None:
                         del element.getparent()[0]
             if unread > MAX_RECORD_BYTES:
-                raise InputError(name, _TOO_LARGE, "Take the images out of it.")
+                raise InputError(name, TOO_LARGE, "Take the images out of it.")
         parser.close()
     except etree.XMLSyntaxError as error:
-        raise InputError(name, f"the XML is broken or cut off ({clean(error.msg)})", _FETCH_AGAIN) from error
-
-
-def _json(start: bytes, stream: Stream, name: str, settings: RulingSettings) -> Iterator[Record]:
-    records = _json_document(stream, name, settings) if _ONE_DOCUMENT.match(start) else _json_lines(stream, name)
-    first = list(islice(records, _ROWS_CHECKED))
-    if len(first) == 1 and not first[0].problem:
-        with suppress(RecordError):
-            first = list(_unwrapped(load_json(first[0].payload), first[0], settings))
-    lacking = None
-    for record in first:
-        with suppress(RecordError):
-            if isinstance(row := load_json(record.payload), dict) and not (
-                lacking := lacking_column(row, settings)
-            ):
-                break
-    if lacking:
-        raise InputError(name, lacking, MAPPING_REMEDY)
-    yield from chain(first, records)
-
-
-def _json_lines(stream: Stream, name: str) -> Iterator[Record]:
-    lines = iter(lambda: stream.readline(MAX_RECORD_BYTES), b"")
-    for number, line in enumerate(lines, 1):
-        where, payload = f"{name}, line {number}", line.removeprefix(codecs.BOM_UTF8).strip()
-        if len(line) == MAX_RECORD_BYTES and not line.endswith(b"\n"):
-            if not any(len(rest) < MAX_RECORD_BYTES or rest.endswith(b"\n") for rest in islice(lines, 4)):
-                raise InputError(where, _TOO_LARGE, "Write one ruling on each line.")
-            yield Record(where, "json", b"", _TOO_LARGE)
-        elif payload:
-            if payload.startswith(b'{"') and not line.endswith(b"\n") and not _is_json(payload):
-                raise InputError(name, f"is cut off in line {number}", _FETCH_AGAIN)
-            yield Record(where, "json", payload)
-
-
-def _is_json(payload: bytes) -> bool:
-    try:
-        load_json(payload.decode(errors="ignore").encode())
-    except RecordError:
-        return False
-    return True
-
-
-def _json_document(stream: Stream, name: str, settings: RulingSettings) -> Iterator[Record]:
-    data = stream.read(MAX_JSON_BYTES + 1)
-    if len(data) > MAX_JSON_BYTES:
-        raise InputError(
-            name, f"is one JSON document of over {MAX_JSON_BYTES >> 20} MiB", "Give it as JSON Lines."
-        )
-    try:
-        document = load_json(data.removeprefix(codecs.BOM_UTF8))
-    except RecordError as error:
-        raise InputError(name, str(error), _FETCH_AGAIN) from error
-    yield from _unwrapped(document, _row(name, document if isinstance(document, dict) else None), settings)
-
-
-def _unwrapped(document: Any, whole: Record, settings: RulingSettings) -> Iterator[Record]:
-    """A document is a ruling, a list of them, or an API's answer that holds such a list."""
-    if isinstance(document, dict) and lacking_column(document, settings):
-        lists = [v for v in document.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
-        document = lists[0] if len(lists) == 1 else document
-    if isinstance(document, list):
-        yield from (_row(f"{whole.name}, item {number}", row) for number, row in enumerate(document, 1))
-    else:
-        yield whole
-
-
-def _row(name: str, row: Any, problem: str | None = None) -> Record:
-    text = json.dumps(row, sort_keys=True, ensure_ascii=False, default=_plain_value)
-    return Record(name, "json", text.encode(errors="replace"), problem)
-
-
-def _plain_value(value: Any) -> str:
-    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
-
-
-def _parquet(stream: Stream, name: str, settings: RulingSettings) -> Iterator[Record]:
-    import pyarrow.parquet as pq
-
-    with containers.seekable(stream) as file:
-        table = pq.ParquetFile(file, buffer_size=2**20, pre_buffer=False)
-        if lacking := lacking_column(dict.fromkeys(table.schema_arrow.names), settings):
-            raise InputError(name, lacking, MAPPING_REMEDY)
-        batches = table.iter_batches(batch_size=256, use_threads=False)
-        for number, row in enumerate(chain.from_iterable(batch.to_pylist() for batch in batches), 1):
-            yield _row(f"{name}, row {number}", row)
+        raise InputError(name, f"the XML is broken or cut off ({clean(error.msg)})", FETCH_AGAIN) from error
 
 
 def _table_or_text(stream: Stream, name: str, settings: RulingSettings) -> Iterator[Record]:
@@ -280,6 +187,6 @@ def _table_or_text(stream: Stream, name: str, settings: RulingSettings) -> Itera
         return
     is_table = file.suffix.lower() in (".csv", ".tsv", ".txt")
     for row in csv_rows(stream, name, required_columns(settings), MAPPING_REMEDY if is_table else _FORMATS):
-        yield _row(
+        yield row_record(
             f"{name}, line {row.line}", {key: cell for key, cell in row.cells.items() if cell}, row.problem
         )

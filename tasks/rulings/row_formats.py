@@ -15,6 +15,7 @@ from sensemill.schemas.settings.rulings import FIELDS, RulingSettings
 from sensemill.tasks.rulings.markup import html_lines
 from sensemill.tasks.rulings.model import Document, Line
 from sensemill.tasks.rulings.plain_text import text_lines
+from sensemill.tasks.rulings.values import optional
 from sensemill.tasks.text.tabular import column_key
 
 MAPPING_REMEDY = 'Name its columns under [rulings.columns] in sensemill.toml, such as text = "body".'
@@ -96,7 +97,7 @@ def read_row(payload: bytes, settings: RulingSettings) -> Document:
 
     def take(field: str) -> Any:
         for name in column_names(field, settings):
-            if row.get(names.get(name, "")) not in (None, ""):
+            if name in names and row[names[name]] not in (None, ""):
                 used.add(names[name])
                 return row[names[name]]
             if "." in name and (value := _nested(row, name.split("."))) is not None:
@@ -106,15 +107,20 @@ def read_row(payload: bytes, settings: RulingSettings) -> Document:
     values = {field: take(field) for field in FIELDS}
     labels = _labels(values.pop("labels"))
     fields = {field: _scalar(value, field) for field, value in values.items() if value is not None}
-    lines = text_lines(fields.get("norms", ""), "norms")
-    whole_text = take("text")
-    # Beside a whole text, columns for its parts would only repeat it, unless the user asks for them.
+    lines = text_lines(optional(fields.get("norms", "")) or "", "norms")
+    whole = _lines(take("text"), "other")
     for section in [name for name in _TEXT_COLUMNS if name != "text"]:
-        if whole_text is None or section in settings.columns or section == "history":
-            lines += _lines(take(section), section)
-    lines += _lines(whole_text, "other")
+        part = _lines(take(section), section)
+        # Beside a whole text, a column for one of its parts often only repeats it.
+        if part and not (whole and _letters(part) in _letters(whole)):
+            lines += part
+    lines += whole
     extra = {name: value for name, value in row.items() if name not in used and value not in (None, "")}
     return Document(fields, lines, is_plain=True, labels=labels, extra=extra)
+
+
+def _letters(lines: list[Line]) -> str:
+    return re.sub(r"[\W\d]+", "", "".join(line.text for line in lines))
 
 
 def _nested(value: Any, path: list[str]) -> Any:
@@ -136,6 +142,8 @@ def _scalar(value: Any, field: str, separator: str = ", ") -> str:
 
 
 def _lines(value: Any, section: str) -> list[Line]:
+    if value is None:
+        return []
     text = _scalar(value, "text", "\n")
     lines = html_lines(text) if _HTML.match(text) else text_lines(text)
     for line in lines:

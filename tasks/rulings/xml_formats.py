@@ -11,6 +11,7 @@ from lxml import etree
 
 from sensemill.schemas.errors import RecordError
 from sensemill.schemas.settings.rulings import FIELDS, RulingSettings, XmlFormat
+from sensemill.tasks.rulings.limits import check_pieces
 from sensemill.tasks.rulings.markup import Element, Marks, markup_lines
 from sensemill.tasks.rulings.model import Document, Line
 from sensemill.tasks.rulings.values import clean
@@ -29,6 +30,7 @@ _LEADING_SPAN = (
     "descendant-or-self::div[span]/node()[normalize-space()][1]"
     "[self::span][translate(., '0123456789 ', '') = '']"
 )
+_OUTSIDE_THE_PARTS = ("title", "norms", "history", "heading", "headnote", "other")
 _JOINERS = {"docket": ", ", "norms": "; ", "title": " "}
 
 
@@ -55,6 +57,7 @@ def _built_in() -> tuple[XmlFormat, ...]:
 
 
 def _parse(payload: bytes) -> Element:
+    check_pieces(payload.count(b"<"), "tags")
     # DTDs are never loaded, so the characters that they name after HTML (&nbsp;) are put in here.
     payload = _NAMED_ENTITY.sub(_character_reference, payload)
     # Bavaria's files keep their ISO-8859-1 declaration when a scraper saves them as UTF-8.
@@ -135,7 +138,8 @@ def _read(root: Element, xml_format: XmlFormat) -> Document:
     lines = markup_lines(root, _marks(root, xml_format))
     if "norms" in fields and all(line.section != "norms" for line in lines):
         lines.insert(0, Line("norms", fields["norms"]))
-    return Document(fields, lines, not xml_format.sections, xml_format.scheme, labels, extra)
+    is_plain = all(line.section in _OUTSIDE_THE_PARTS for line in lines)
+    return Document(fields, lines, is_plain, xml_format.scheme, labels, extra)
 
 
 def _marks(root: Element, xml_format: XmlFormat) -> Marks:
@@ -143,9 +147,12 @@ def _marks(root: Element, xml_format: XmlFormat) -> Marks:
     for section, path in xml_format.sections.items():
         marks.sections.update(dict.fromkeys(_elements(root, path), section))
     in_text = set(marks.sections)
+    has_words = cache(lambda parent: bool(_select(parent, "boolean(text()[normalize-space()])")))
     for name, path in [*((name, getattr(xml_format, name)) for name in FIELDS), *xml_format.extra.items()]:
         for element in _elements(root, path):
-            if element is not root and _stands_apart(element, in_text):
+            # A field inside a section or a sentence is part of the text as well.
+            stands_apart = in_text.isdisjoint([element, *element.iterancestors()])
+            if element is not root and stands_apart and not has_words(element.getparent()):
                 marks.sections[element] = name if name in ("title", "norms") else None
     marks.sections.update(dict.fromkeys(_elements(root, xml_format.skip)))
     for node in [*_select(root, _LEADING_SPAN), *_select(root, xml_format.margin_number)]:
@@ -154,9 +161,3 @@ def _marks(root: Element, xml_format: XmlFormat) -> Marks:
             if not getattr(node, "is_attribute", False):
                 owner.clear(keep_tail=True)
     return marks
-
-
-def _stands_apart(element: Element, sections: set[Element]) -> bool:
-    """A field inside a section or a sentence is part of the text as well."""
-    among_words = _select(element, "../text()[normalize-space()]")
-    return not among_words and sections.isdisjoint([element, *element.iterancestors()])

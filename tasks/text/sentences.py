@@ -16,7 +16,7 @@ Span = tuple[int, int]
 _CLOSERS = "\"'”“’‘»«)]"
 _OPENERS = "\"'„“”‚‘»«([<"
 _MARK = re.compile(
-    rf"[.!?…]++[{re.escape(_CLOSERS)}]*+(?=\s)"
+    rf"[.!?…](?<![.!?…]{{2}})[.!?…]*+[{re.escape(_CLOSERS)}]*+(?=\s)"
     r"|\.(?<=[^\W\d_]{4}\.)(?=[A-ZÄÖÜ][a-zäöüß]{2})"  # Scraped text often lacks the space.
     r"|[。！？।]++[」』”]?"
     r"|\n[^\S\n]*+\n"
@@ -27,6 +27,7 @@ _NUMBER = re.compile(r"\d{1,3}[a-z]?|[IVX]{1,6}[a-z]?|\d{1,2}(?:\.[-/]?\d{1,2})+
 _INITIALS = re.compile(r"(?:[^\W\d_]{1,3}\.-?)+[^\W\d_]{1,4}|[^\W\d_]")
 _LIST_LETTER = re.compile(r"([a-z])\1{0,2}\)")
 _ONLY_NUMBERING = re.compile(r"\s*+(?:\(?(?:\d{1,3}|[IVX]{1,6}|[A-Za-z]|aa|bb|cc)[.)]\s*+){1,6}")
+_LAST_WORD = re.compile(r"(?:§+|(?<![^\W\d])[^\W\d]++\.?)$")
 _LOOK_BACK = 60
 
 
@@ -49,6 +50,13 @@ def split_sentences(text: str, language: str) -> list[Span]:
 def split_roughly(text: str, language: str) -> list[Span]:
     """Like `split_sentences`, but without the seconds that loading spaCy takes: short words end nothing."""
     return list(_sentences(text, _facts(language), lambda word: len(word) < 5 and not word.isupper()))
+
+
+def leads_to_number(text: str, language: str) -> bool:
+    """Whether the text ends in a word such as "Abs." or "§", to which a following number belongs."""
+    facts = _facts(language)
+    word = match[0] if (match := _LAST_WORD.search(text[-_LOOK_BACK:])) else ""
+    return word in facts.counters or word in facts.abbreviations or word.endswith(facts.endings)
 
 
 @cache

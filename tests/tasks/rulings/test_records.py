@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from sensemill.schemas.errors import InputError
 from sensemill.schemas.settings.rulings import RulingSettings
-from sensemill.tasks.rulings import containers, records
+from sensemill.tasks.rulings import containers, records, row_records
 from sensemill.tasks.rulings.records import read_records
 
 
@@ -85,7 +85,13 @@ def test_an_archive_that_is_cut_off_anywhere_is_refused(read, kind, any_size):
 
 
 def test_a_broken_member_of_a_folder_costs_only_itself(tmp_path, read_path):
-    broken = {"e.xml": xml("E")[:40], "f.zip": PACKED["zip"][:99], "g.pdf": b"%PDF-1.7", "h.xml": b"", "i.txt": b"Hi"}
+    broken = {
+        "e.xml": xml("E")[:40],
+        "f.zip": PACKED["zip"][:99],
+        "g.pdf": b"%PDF-1.7",
+        "h.xml": b"",
+        "i.txt": b"Hi",
+    }
     for name, content in (FILES | broken).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(content)
@@ -113,6 +119,7 @@ def test_a_cut_off_file_of_many_rulings_is_refused_even_in_a_folder(tmp_path, re
         (b"<mediawiki><page/></mediawiki>", "root <mediawiki>"),
         (zipped({"[Content_Types].xml": b"<Types/>"}), "office document"),
         (zipped({"bild.png": b""}), "holds no rulings"),
+        (LINES.replace(b"\n", b"\r"), "line ends"),
         (b"Guten Tag", "Give court XML"),
         (b'{"key": 1, "body": "a"}\n', r"no column 'id'.*key, body.*rulings\.columns"),
         ("id,text\n".encode("utf-16"), "UTF-16"),
@@ -129,7 +136,8 @@ def test_a_missing_file_is_named(tmp_path, read_path):
 
 
 def test_limits_on_size_and_nesting(read, monkeypatch):
-    monkeypatch.setattr(records, "MAX_RECORD_BYTES", 100)
+    for module in (records, row_records):
+        monkeypatch.setattr(module, "MAX_RECORD_BYTES", 100)
     long_line = b'{"id": "X", "text": "%b"}\n' % (b"a" * 250)
     too_large, *others = ids(read(long_line + LINES))
     assert "one ruling may have" in too_large and others == ["B", "C"]
@@ -141,6 +149,20 @@ def test_limits_on_size_and_nesting(read, monkeypatch):
         read(packed)
 
 
+@pytest.mark.parametrize(
+    ("opening", "piece", "end", "cause"),
+    [
+        ("<dokument><doknr>1</doknr>", "<p>a</p>", "</dokument>", "500,000 tags"),
+        ('{"id": 1, "text": "', "<p>a</p>", '"}', "500,000 tags"),
+        ('{"id": 1, "text": "', "a\\n", '"}', "500,000 lines"),
+        ('{"id": 1, "text": "', "a" * 35, '"}', "20,000,000 characters"),
+    ],
+)
+def test_a_ruling_of_too_many_pieces_is_refused(read, opening, piece, end, cause):
+    [reason] = read(zipped({"a": opening + piece * 600_000 + end}))
+    assert cause in reason
+
+
 @pytest.mark.parametrize("content", [xml("A"), LINES, b'id,text\nA,"Eins\nzwei."\nB,Drei.\n'])
 def test_a_record_does_not_depend_on_name_place_or_line_ends(tmp_path, content):
     (tmp_path / "a").write_bytes(content)
@@ -150,9 +172,13 @@ def test_a_record_does_not_depend_on_name_place_or_line_ends(tmp_path, content):
     assert pickle.loads(pickle.dumps(first)) == first
 
 
+INTACT = PACKED | {"xml": xml("A"), "jsonl": LINES, "csv": b"id;text\n1;a\n"}
+
+
 @settings(derandomize=True, deadline=None, max_examples=300, suppress_health_check=list(HealthCheck))
-@given(st.sampled_from([*PACKED.values(), xml("A"), LINES, b"id;text\n1;a\n"]), st.data())
-def test_a_damaged_file_gives_rulings_reasons_or_one_input_error(read, whole, data):
+@given(st.sampled_from(list(INTACT)), st.data())
+def test_a_damaged_file_gives_rulings_reasons_or_one_input_error(read, kind, data):
+    whole = INTACT[kind]
     at = data.draw(st.integers(0, len(whole.rstrip(b"\0")) - 1))
     noise = data.draw(st.binary(min_size=1, max_size=4))
     with suppress(InputError):

@@ -17,7 +17,14 @@ from sensemill.tasks.rulings.model import Passage, Record, Ruling
 from sensemill.tasks.rulings.parse import parse_record
 from tests.data import shared
 
-ROW = {"id": "007", "date": "2019-05-03", "labels": ["01", "02"], "norms": "§ 1 BGB", "Preis": "3", "text": "Er haftet."}
+ROW = {
+    "id": "007",
+    "date": "2019-05-03",
+    "labels": ["01", "02"],
+    "norms": "§ 1 BGB",
+    "Preis": "3",
+    "text": "Er haftet.",
+}
 PASSAGES = (Passage("norms", None, "§ 1 BGB"), Passage("other", None, "Er haftet."))
 
 
@@ -28,7 +35,9 @@ def parquet(row):
 
 
 def parsed(row, **options):
-    return parse_record(Record("", "json", json.dumps({"id": 1, "text": "a"} | row).encode()), RulingSettings(**options))
+    return parse_record(
+        Record("", "json", json.dumps({"id": 1, "text": "a"} | row).encode()), RulingSettings(**options)
+    )
 
 
 @pytest.mark.parametrize(
@@ -41,7 +50,8 @@ def parsed(row, **options):
         json.dumps({"count": 1, "results": [ROW]}, indent=2),
         parquet(ROW | {"date": date(2019, 5, 3)}),
         "id,date,labels,norms,Preis,text\n007,2019-05-03,\"['01', '02']\",§ 1 BGB,3,Er haftet.\n",
-        "\ufeffExport;;\r\n\r\nID;Datum;Labels;Normen;Preis;Volltext\r\n007;03.05.2019;01|02;§ 1 BGB;3;Er haftet.\r\n;;\r\n",
+        "\ufeffExport;;\r\n\r\nID;Datum;Labels;Normen;Preis;Volltext\r\n"
+        "007;03.05.2019;01|02;§ 1 BGB;3;Er haftet.\r\n;;\r\n",
     ],
 )
 def test_every_tabular_form_gives_the_same_ruling(read, content):
@@ -53,15 +63,40 @@ def test_every_tabular_form_gives_the_same_ruling(read, content):
 
 
 def test_columns_are_mapped_to_fields_and_sections(read):
-    row = {"Case No": 7, "id": 1, "bench": {"short": "BGH"}, "result": "Abgewiesen.", "why": ["Eins.", "Zwei."]}
+    row = {
+        "Case No": 7,
+        "id": 1,
+        "bench": {"short": "BGH"},
+        "result": "Abgewiesen.",
+        "why": ["Eins.", "Zwei."],
+    }
     columns = {"id": "case no", "court": "bench.short", "order": "result", "reasons": "why"}
     [ruling] = read(json.dumps(row), columns=columns)
     assert (ruling.source_id, ruling.court, ruling.extra["id"]) == ("7", "BGH", 1)
-    assert [(p.section, p.text) for p in ruling.passages] == [("order", "Abgewiesen."), ("reasons", "Eins."), ("reasons", "Zwei.")]
+    assert [(p.section, p.text) for p in ruling.passages] == [
+        ("order", "Abgewiesen."),
+        ("reasons", "Eins."),
+        ("reasons", "Zwei."),
+    ]
+
+
+def test_a_column_for_a_part_is_read_unless_the_whole_text_holds_it():
+    ruling = parsed(
+        {"leitsatz": "Bahnen haften.", "tenor": "Abgewiesen.", "norms": "n/a", "text": "Tenor\nAbgewiesen."}
+    )
+    expected = [("headnote", "Bahnen haften."), ("order", "Tenor"), ("order", "Abgewiesen.")]
+    assert [(p.section, p.text) for p in ruling.passages] == expected
 
 
 def test_a_bad_row_costs_only_itself(read):
-    bad = [b"{broken", b"[1]", b'{"text": "a"}', b'{"id": 1, "text": " "}', b'{"id": 1, "text": "\xe4"}', b"[" * 9999]
+    bad = [
+        b"{broken",
+        b"[1]",
+        b'{"text": "a"}',
+        b'{"id": 1, "text": " "}',
+        b'{"id": 1, "text": "\xe4"}',
+        b"[" * 9999,
+    ]
     *reasons, good = read(b"\n".join([*bad, json.dumps(ROW).encode()]))
     causes = ["broken", "not a JSON object", "has no id", "has no text", "not UTF-8", "nested too deeply"]
     assert all(cause in reason for cause, reason in zip(causes, reasons, strict=True))
@@ -72,7 +107,10 @@ def test_a_bad_row_costs_only_itself(read):
 
 def test_text_may_be_html():
     ruling = parsed({"text": "<h2>Tenor</h2><p>Die B<b>ahn</b> &amp; Co. zahlt.</p><script>x()</script>"})
-    assert [(p.section, p.text) for p in ruling.passages] == [("order", "Tenor"), ("order", "Die Bahn & Co. zahlt.")]
+    assert [(p.section, p.text) for p in ruling.passages] == [
+        ("order", "Tenor"),
+        ("order", "Die Bahn & Co. zahlt."),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -121,7 +159,11 @@ def test_no_word_of_a_eureka_ruling_is_lost(read_path):
 
 
 VALUES = st.recursive(
-    st.none() | st.floats() | st.integers() | st.text() | st.sampled_from(["<p>", "[1", "9999-99-99", "[{[]}]"]),
+    st.none()
+    | st.floats()
+    | st.integers()
+    | st.text()
+    | st.sampled_from(["<p>", "[1", "9999-99-99", "[{[]}]"]),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["name", "fields"]), inner),
     max_leaves=3,
 )

@@ -90,7 +90,8 @@ def test_encodings(read, declared, saved):
 def test_a_publishers_file_of_many_rulings_needs_only_xpath(read):
     one = """<v:urteil nr="{}"><v:kopf><v:gericht>BGH</v:gericht><v:datum>3. Mai 2019</v:datum>
         <v:wort>Bahn</v:wort><v:wort>Gleis</v:wort><v:preis>3</v:preis></v:kopf><v:tenor>Abgewiesen.</v:tenor>
-        <v:gruende><v:absatz rn="7">Nach <v:zitat>§ 1 BGB</v:zitat> nicht.</v:absatz></v:gruende></v:urteil>"""
+        <v:gruende><v:absatz rn="7">Nach <v:zitat>§ 1 BGB</v:zitat> nicht.</v:absatz>
+        </v:gruende></v:urteil>"""
     content = f"<export xmlns:v='urn:verlag'>{one.format('007')}{one.format('')}{one.format('8')}</export>"
     first, nameless, last = read(content, formats=[PUBLISHER])
     assert (first.source_id, nameless, last.source_id) == ("007", "has no id", "8")
@@ -103,8 +104,33 @@ def test_a_publishers_file_of_many_rulings_needs_only_xpath(read):
         read(content)
 
 
+def test_text_outside_any_declared_section_is_split_by_its_headings(read):
+    paragraphs = [
+        "Hoge Raad",
+        "1. De feiten",
+        "Het regende.",
+        "2. Beoordeling",
+        "Het faalt.",
+        "3. Beslissing",
+        "Nee.",
+    ]
+    header = (
+        "<RDF><Description><identifier>ECLI:NL:HR:1:2</identifier><language>nl</language></Description></RDF>"
+    )
+    body = "".join(f"<para>{text}</para>" for text in paragraphs)
+    [ruling] = read(f"<open-rechtspraak>{header}<uitspraak>{body}</uitspraak></open-rechtspraak>")
+    assert [name for name, _ in groupby(p.section for p in ruling.passages)] == [
+        "heading",
+        "facts",
+        "reasons",
+        "order",
+    ]
+
+
 def test_without_paths_the_file_name_is_the_id_and_headings_give_the_sections(read):
-    [ruling] = read("<urteil><p>Tenor</p><p>Abgewiesen.</p></urteil>", "1 C 2.xml", formats=[{"element": "urteil"}])
+    [ruling] = read(
+        "<urteil><p>Tenor</p><p>Abgewiesen.</p></urteil>", "1 C 2.xml", formats=[{"element": "urteil"}]
+    )
     assert (ruling.source_id, passages(ruling)[-1]) == ("1 C 2", ("order", None, "Abgewiesen."))
 
 
@@ -149,11 +175,12 @@ TAGS = st.sampled_from(["p", "dl", "dt", "dd", "tr", "td", "span", "h2", "div", 
 TREES = st.recursive(
     st.text("aß<. \n", max_size=6).map(escape),
     lambda inner: st.builds(lambda tag, parts: f"<{tag}>{''.join(parts)}</{tag}>", TAGS, st.lists(inner)),
+    max_leaves=15,
 )
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.lists(TREES).map("".join))
+@given(st.lists(TREES, max_size=3).map("".join))
 def test_any_markup_keeps_its_letters_in_order(body):
     payload = f"<dokument><doknr>1</doknr><tenor>a</tenor>{body}</dokument>".encode()
     ruling = parse_record(Record("", "xml", payload), RulingSettings())
@@ -161,13 +188,21 @@ def test_any_markup_keeps_its_letters_in_order(body):
     assert re.findall("[aß]", kept) == re.findall("[aß]", "".join(etree.fromstring(payload).itertext()))
 
 
-METADATA = """//*[local-name() = 'meta' or local-name() = 'RDF' or name() = 'metadaten' or starts-with(name(), 'BIB.')]
+METADATA = """//*[local-name() = 'meta' or local-name() = 'RDF' or name() = 'metadaten'
+    or starts-with(name(), 'BIB.')]
     | /dokument/*[following-sibling::norm or self::region or preceding-sibling::sonstlt]"""
 
 
 @pytest.mark.parametrize(
     ("source", "count"),
-    [("rii", 60), ("bavaria", 1), ("neuris", 20), ("formex", 3), ("uk-akoma-ntoso.tar.xz", 9), ("rechtspraak.tar.xz", 40)],
+    [
+        ("rii", 60),
+        ("bavaria", 1),
+        ("neuris", 20),
+        ("formex", 3),
+        ("uk-akoma-ntoso.tar.xz", 9),
+        ("rechtspraak.tar.xz", 40),
+    ],
 )
 def test_no_word_of_a_real_ruling_is_lost(source, count):
     records = list(read_records(shared(f"data/rulings/{source}"), RulingSettings()))
@@ -229,7 +264,8 @@ def test_real_headers_sections_and_margin_numbers(read_path, source, header, sec
 
 
 def test_akoma_ntoso_of_the_uk_and_of_anyone_else(read):
-    template = """<akomaNtoso xmlns="http://docs.oasis-open.org/legaldocml/ns/akn/3.0"><judgment name="judgment">
+    template = """<akomaNtoso xmlns="http://docs.oasis-open.org/legaldocml/ns/akn/3.0">
+        <judgment name="judgment">
         <meta><identification source="{}"><FRBRWork><FRBRthis value="https://example.org/id/uksc/2020/1"/>
         </FRBRWork><FRBRExpression><FRBRlanguage language="eng"/></FRBRExpression></identification></meta>
         <judgmentBody><decision><paragraph><num>1.</num><intro><p>It says:</p></intro><embeddedStructure>
