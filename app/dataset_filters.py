@@ -16,7 +16,7 @@ from sensemill.schemas.tables.accounts import LEDGER
 from sensemill.schemas.tables.rulings import RULINGS
 from sensemill.schemas.tables.senses import SENSE_TAGS
 from sensemill.schemas.tables.wiki import SENSES
-from sensemill.search_filters import Day, Filters, read_day
+from sensemill.search_filters import Day, Filters, read_courts, read_day
 from sensemill.tasks.datasets.uses import split_of
 
 Names = str | Sequence[str] | None
@@ -103,14 +103,12 @@ def _words(snapshot: Snapshot, typed: list[str]) -> list[str]:
 def _courts(snapshot: Snapshot, typed: list[str]) -> list[str]:
     if not typed:
         return []
-    from sensemill.search_filters import read_courts
     from sensemill.search_index import index_of
-    from sensemill.searching import _short_names
 
-    index, courts = index_of(snapshot), set()
+    with_languages, courts = index_of(snapshot).courts, set()
+    known = {court for court, _ in with_languages}
     for name in typed:
-        known = {court for court, _ in index.courts}
-        meant = known.intersection(read_courts(name, _short_names(index, name)) or ())
+        meant = known.intersection(read_courts(name, with_languages) or ())
         if not meant:
             near = get_close_matches(name, known, n=5, cutoff=0)
             way_out = f"Its courts include {', '.join(near)}." if near else "Its rulings name no court."

@@ -26,7 +26,10 @@ if TYPE_CHECKING:
 FAST_LIMIT, TRANSFORMER_LIMIT = 100_000, 2000
 """The test examples that are judged unless the user says otherwise."""
 _JUDGED_AT_ONCE = 256
+_TEST = "split = 'test'"
 _USE = {"word": pl.String, "text": pl.String, "start": pl.Int32, "end": pl.Int32, "title": pl.String}
+
+Titles = dict[str, str]
 
 
 def evaluate(
@@ -47,24 +50,20 @@ def evaluate(
     tagger = store.tagger(model)
     language = _language(snapshot, language, labels)
     senses = _senses(snapshot, language)
+    titles = dict(senses.select("sense_id", "title").iter_rows())
     if labels:
-        uses = _gold_uses(labels, senses, files)
+        uses = _gold_uses(labels, senses["word"], titles, files)
         available, uses = uses.height, draw([uses], limit or uses.height)
     else:
         is_fast = {tagger.model, *(trial.model for trial in trials)} == {"fast"}
-        available, uses = _test_uses(
-            snapshot, language, senses, limit or (FAST_LIMIT if is_fast else TRANSFORMER_LIMIT)
-        )
+        available = int(senses["held_out"].sum())
+        uses = _test_uses(snapshot, language, titles, limit or (FAST_LIMIT if is_fast else TRANSFORMER_LIMIT))
     # A word's uses stand together, so that its prototypes are computed once.
     uses = with_frequencies(uses.sort("word", "lot").drop("lot"), senses)
-    answer = _found_tags if labels else _given_tags
-    judged = _judged(uses, partial(answer, tagger, language=language), f"evaluate {tagger.model}")
-    study = []
+    judge = partial(_judged, uses, _found_tags if labels else _given_tags, titles)
+    judged, study = judge(tagger, language=language), []
     if trials:
         from sensemill.flows.study import run_study
-
-        def judge(trained: Any) -> pl.DataFrame:
-            return _judged(uses, partial(answer, trained), "evaluate")
 
         study = run_study(snapshot, language, trials, uses, judge)
     results = {
@@ -114,32 +113,28 @@ def _language(snapshot: Snapshot, wanted: str | None, gold: Gold | None) -> str:
 
 
 def _senses(snapshot: Snapshot, language: str) -> pl.DataFrame:
-    """With the number of `examples` that are not held out."""
-    held_out = snapshot.scan(EXAMPLES.part(language), "split = 'test'").group_by("sense_id").len().collect()
+    """Each sense, with the numbers of its `held_out` and its other `examples`."""
+    tests = snapshot.scan(EXAMPLES.part(language), _TEST).group_by("sense_id").len("held_out").collect()
     senses = pl.DataFrame(snapshot.table(SENSES.part(language), ["word", "sense_id", "title", "examples"]))
-    senses = senses.join(held_out, on="sense_id", how="left")
-    return senses.with_columns(examples=pl.col("examples") - pl.col("len").fill_null(0))
+    senses = senses.join(tests, on="sense_id", how="left").with_columns(pl.col("held_out").fill_null(0))
+    return senses.with_columns(examples=pl.col("examples") - pl.col("held_out"))
 
 
-def _test_uses(
-    snapshot: Snapshot, language: str, senses: pl.DataFrame, limit: int
-) -> tuple[int, pl.DataFrame]:
-    available = int(senses["len"].sum())
-    if not available:
-        raise SensemillError(f"The {language} wiki has no test examples. Give a gold set: --gold FILE.")
+def _test_uses(snapshot: Snapshot, language: str, titles: Titles, limit: int) -> pl.DataFrame:
     columns = ["word", "text", "start", "end", "sense_id"]
-    batches = snapshot.batches(EXAMPLES.part(language), columns, "split = 'test'", batch_rows=1 << 16)
+    batches = snapshot.batches(EXAMPLES.part(language), columns, _TEST, batch_rows=1 << 16)
     uses = draw(map(pl.DataFrame, batches), limit)
-    return available, uses.join(senses.select("sense_id", "title"), on="sense_id").drop("sense_id")
+    if uses.is_empty():
+        raise SensemillError(f"The {language} wiki has no test examples. Give a gold set: --gold FILE.")
+    return uses.with_columns(title=pl.col("sense_id").replace_strict(titles)).drop("sense_id")
 
 
-def _gold_uses(gold: Gold, senses: pl.DataFrame, files: list[Path]) -> pl.DataFrame:
+def _gold_uses(gold: Gold, known: pl.Series, titles: Titles, files: list[Path]) -> pl.DataFrame:
     """In the release's spellings: an id outlasts the renaming of a title, and `word` may be in any case."""
     source = ", ".join(map(str, files))
     if not gold.uses:
         raise InputError(source, "the labellers disagree on every use", "Add another labeller's answers.")
-    titles = dict(senses.select("sense_id", "title").iter_rows())
-    words = {word.lower(): word for word in senses["word"].sort()} | {word: word for word in senses["word"]}
+    words = {word.lower(): word for word in known.sort()} | {word: word for word in known}
     rows = [
         {
             **use,
@@ -155,12 +150,12 @@ def _gold_uses(gold: Gold, senses: pl.DataFrame, files: list[Path]) -> pl.DataFr
 
 
 def _judged(
-    uses: pl.DataFrame, answer: Callable[[pl.DataFrame], list[Tag | None]], label: str
+    uses: pl.DataFrame, answer: Callable[..., list[Tag | None]], titles: Titles, tagger: Any, **language: str
 ) -> pl.DataFrame:
     parts, done = [], 0
-    with show_progress(label, uses.height, "uses") as advance:
+    with show_progress("evaluate", uses.height, "uses") as advance:
         for some in uses.iter_slices(_JUDGED_AT_ONCE):
-            parts.append(with_answers(some, answer(some)))
+            parts.append(with_answers(some, answer(tagger, some, **language), titles))
             advance(done := done + some.height)
     return pl.concat(parts)
 

@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import polars as pl
+
 from sensemill.export import written_whole
 from sensemill.infra.store.snapshot import sql_in
 from sensemill.schemas.errors import InputError, SensemillError
 from sensemill.schemas.tables.wiki import SENSES
 from sensemill.tasks.datasets.gold import Gold, read_gold
 from sensemill.tasks.datasets.questions import question
+from sensemill.tasks.datasets.sampling import draw
 from sensemill.tasks.datasets.sheets import LABEL_STUDIO_INTERFACE, WRITERS
 
 if TYPE_CHECKING:
@@ -21,8 +24,6 @@ MAX_SAMPLE = 20_000
 
 
 def write_sample(dataset: "Dataset", out: Path, size: int, per_word: int | None, seed: int) -> dict[str, Any]:
-    from sensemill.tasks.datasets.sampling import draw
-
     if not 1 <= size <= MAX_SAMPLE or (per_word is not None and per_word < 1) or seed < 0:
         raise SensemillError(
             f"A sample has 1 to {MAX_SAMPLE:,} uses, at least 1 a word, and a seed from 0 on."
@@ -35,7 +36,10 @@ def write_sample(dataset: "Dataset", out: Path, size: int, per_word: int | None,
         raise InputError(out, "already exists, and may hold somebody's answers", "Name another file.")
     if interface and interface.exists() and interface.read_bytes() != LABEL_STUDIO_INTERFACE.encode():
         raise InputError(interface, "would be overwritten by the labelling interface", "Name another file.")
-    drawn = draw((tags.sort("passage_id", "start") for tags in dataset.tags()), size, per_word, seed)
+    # A newer wiki may have dropped a word since the rulings were tagged.
+    words = pl.DataFrame(dataset.snapshot.table(SENSES, ["word"])).unique()
+    stream = (tags.join(words, on="word").sort("passage_id", "start") for tags in dataset.tags())
+    drawn = draw(stream, size, per_word, seed)
     if drawn.is_empty():
         raise dataset.filters.nothing_passes()
     # A word's uses stand together, so that a labeller reads its senses once.
@@ -67,5 +71,5 @@ def write_gold(files: Sequence[Path], out: Path) -> Gold:
     gold = read_gold(files)
     with written_whole(out) as path:
         lines = (json.dumps(use, ensure_ascii=False) + "\n" for use in gold.uses)
-        path.write_text("".join(lines), encoding="utf-8", errors="backslashreplace")
+        path.write_text("".join(lines), encoding="utf-8")
     return gold

@@ -7,6 +7,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
+from sensemill.schemas.errors import SensemillError
+
 _ANY_LANGUAGE = "xx"
 
 
@@ -17,6 +19,7 @@ class SenseComponent:
         self, language: str, store: str | None, release: int | str | None, model: str | None, spans_key: str
     ) -> None:
         # spaCy imports this module for every pipeline, also for those that do not use it.
+        from sensemill.flows.sense_models import model_languages
         from sensemill.store import open
 
         opened = open(store, release)
@@ -24,7 +27,11 @@ class SenseComponent:
         self._language = None if language == _ANY_LANGUAGE else language
         self._spans_key = spans_key
         self._arguments = language, str(opened.snapshot.location), opened.release, model, spans_key
-        self._tagger.tag([], self._language)  # Refuses a language that the release has no model for.
+        if self._language not in (None, *(known := model_languages(opened.snapshot))):
+            cause = (
+                f"The pipeline's language is {language!r}, but the release's senses are {', '.join(known)}"
+            )
+            raise SensemillError(f"{cause}. Start from spacy.blank({known[0]!r}).")
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process opens the same release anew."""

@@ -14,6 +14,7 @@ from sensemill.flows.progress import console, show_progress
 from sensemill.flows.recipes import code_version
 from sensemill.infra.store.snapshot import Snapshot
 from sensemill.schemas.digests import digest
+from sensemill.schemas.errors import SensemillError
 from sensemill.schemas.folders import cache_folder
 from sensemill.tasks.embeddings.hub import LocatedModel, locate_model
 from sensemill.tasks.evaluation.grid import Trial
@@ -32,8 +33,8 @@ def run_study(
     code = [code_version(module) for module in ("senses.training", "senses.tagger", "evaluation.measures")]
     inputs = digest(snapshot.manifest.model_dump(mode="json"), language, uses.write_ndjson().encode(), code)
     results = []
-    for number, trial in enumerate(trials, 1):
-        encoder = _encoder(snapshot, language, trial)
+    encoders = [_encoder(snapshot, language, trial) for trial in trials]
+    for number, (trial, encoder) in enumerate(zip(trials, encoders, strict=True), 1):
         key = digest(
             inputs, trial.model, trial.settings.model_dump(mode="json"), encoder and encoder.revision
         )
@@ -56,7 +57,12 @@ def _encoder(snapshot: Snapshot, language: str, trial: Trial) -> LocatedModel | 
         return None
     if trial.settings.context.encoder:
         return locate_model(trial.settings.context.encoder)
-    return sense_models.model_encoder(snapshot, language)
+    if encoder := sense_models.model_encoder(snapshot, language):
+        return encoder
+    raise SensemillError(
+        "The grid has context models, but the release's model has no transformer. "
+        "Add --model fast, or name an encoder in the grid."
+    )
 
 
 def _run_trial(

@@ -178,15 +178,18 @@ def merge_answers(
 
 
 def _gold_lines(gold: dict[str, Any]) -> Iterator[str]:
+    disputed = gold["disputed"]
+
     def figure(value: float | None) -> str:
         return "-" if value is None else f"{value:.2f}"
 
-    yield f"{gold['uses']:,} uses are settled, {len(gold['disputed']):,} disputed, {gold['unanswered']:,} unanswered."
+    yield f"{gold['uses']:,} uses are settled, {len(disputed):,} disputed, {gold['unanswered']:,} unanswered."
     yield "Answers: " + ", ".join(f"{count:,} by {labeller}" for labeller, count in gold["labellers"].items())
     if agreement := gold["agreement"]:
         yield (
-            f"Agreement on {agreement['items']:,} uses: {percent(agreement['observed'])}; Krippendorff's alpha "
-            f"{figure(agreement['alpha'])}, within words {figure(agreement['alpha_within_words'])}"
+            f"Agreement on {agreement['items']:,} uses: {percent(agreement['observed'])}; "
+            f"Krippendorff's alpha {figure(agreement['alpha'])}, "
+            f"within words {figure(agreement['alpha_within_words'])}"
         )
         for pair in agreement["pairs"]:
             yield (
@@ -195,8 +198,8 @@ def _gold_lines(gold: dict[str, Any]) -> Iterator[str]:
             )
     else:
         yield "No use has two labellers, so there is no agreement to measure."
-    for use in gold["disputed"][:_DISPUTES_SHOWN]:
+    for use in disputed[:_DISPUTES_SHOWN]:
         answers = "; ".join(f"{labeller}: {title or 'none'}" for labeller, title in use["answers"].items())
         yield f"Disputed: {use['item'] or use['word']} ({answers})"
-    if len(gold["disputed"]) > _DISPUTES_SHOWN:
+    if len(disputed) > _DISPUTES_SHOWN:
         yield "All disputed uses are listed by --json."

@@ -86,9 +86,22 @@ def _use(record: Record) -> Use:
             return Use(word, *found)
         raise RecordError("the text must mark one use, as [[word]]", "Mark it, or add a start and an end.")
     start, end = (_offset(record.cells.get(edge)) for edge in ("start", "end"))
-    if not 0 <= start < end <= len(text) or text[start].isspace() or text[end - 1].isspace():
-        raise RecordError("start and end do not enclose a word of the text", "Count characters from 0.")
-    return Use(word, text, start, end)
+    for use in (Use(word, spelled, start, end) for spelled in (text, unicodedata.normalize("NFC", text))):
+        if _encloses_a_word(use):
+            return use
+    raise RecordError("start and end do not enclose a word of the text", "Count code points, from 0.")
+
+
+def _encloses_a_word(use: Use) -> bool:
+    """Offsets that count bytes, or predate an edit of the text, would judge another word unnoticed."""
+    if not 0 <= use.start < use.end <= len(use.text):
+        return False
+    span, around = (
+        use.text[use.start : use.end],
+        use.text[use.start - 1 : use.start] + use.text[use.end :][:1],
+    )
+    is_whole = span == span.strip() and not any(map(str.isalpha, around))
+    return is_whole or span.casefold().startswith(use.word.casefold())
 
 
 def _offset(value: Any) -> int:

@@ -1,5 +1,6 @@
 """Tagged passages as spaCy documents."""
 
+import struct
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, groupby, islice, pairwise
@@ -8,14 +9,18 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import spacy
 from spacy.tokens import Doc, DocBin, SpanGroup
+from srsly.msgpack import Packer
 
 SPANS_KEY = "sc"
 """Where spaCy's span categorizer looks unless it is told otherwise."""
 NO_SENSE = "none"
 _SHARD_DOCS = 5000
+_SPAN = struct.Struct(">QQQllll")
+_CACHED_WORDS = 500_000
 _ABOUT_THE_PASSAGE = ("passage_id", "ruling_id", "court", "section", "language", "split")
 
 
@@ -44,7 +49,26 @@ def passage_docs(batches: Iterable[pa.RecordBatch]) -> Iterator[Doc]:
 
 
 def write_docbin(docs: Iterable[Doc], path: Path) -> None:
-    DocBin(attrs=["ORTH"], store_user_data=True, docs=docs).to_disk(path)
+    """Fills in what `DocBin.add` would. That searches all plug-ins thrice a document, and takes longer than
+    everything else together."""
+    packed, seen = DocBin(attrs=["ORTH"], store_user_data=True), set[int]()
+    pack = Packer(use_bin_type=True).pack
+    for doc in docs:
+        words, spaces = np.hsplit(doc.to_array(["ORTH", "SPACY"]), 2)
+        packed.tokens.append(words)
+        packed.spaces.append(spaces.astype(bool))
+        packed.flags.append({"has_unknown_spaces": False})
+        packed.cats.append({})
+        packed.user_data.append(pack(doc.user_data))
+        group = doc.spans[SPANS_KEY]
+        spans = [_SPAN.pack(0, s.kb_id, s.label, s.start, s.end, s.start_char, s.end_char) for s in group]
+        as_bytes = pack({"name": SPANS_KEY, "attrs": group.attrs, "spans": spans})
+        packed.span_groups.append(pack({as_bytes: [SPANS_KEY]}))
+        new = set(words.ravel().tolist()) - seen
+        seen |= new
+        packed.strings.update(doc.vocab.strings[word] for word in new)
+        packed.strings.update(name for span in group for name in (span.label_, span.kb_id_))
+    packed.to_disk(path)
 
 
 def write_docbin_shards(docs: Iterator[Doc], folder: Path) -> None:
@@ -57,9 +81,11 @@ def write_docbin_shards(docs: Iterator[Doc], folder: Path) -> None:
 @cache
 def _blank(language: str) -> spacy.Language:
     try:
-        return spacy.blank(language)
+        nlp = spacy.blank(language)
     except ImportError:
-        return spacy.blank("xx")
+        nlp = spacy.blank("xx")
+    nlp.tokenizer.max_cache_size = _CACHED_WORDS  # type: ignore[attr-defined]
+    return nlp
 
 
 def _cut_at(doc: Doc, offsets: set[int]) -> Doc:

@@ -41,7 +41,8 @@ def marked(text: str, start: int, end: int, reach: int = CONTEXT_CHARACTERS) -> 
     if end + reach < len(text):
         after = after.rpartition(" ")[0] + " …"
     before, after = (re.sub(r"\[(?=\[)", "[ ", side) for side in (before, after))
-    return f"{before}[[{text[start:end]}]]{after}".strip()
+    use = text[start:end].replace("[", "(").replace("]", ")")
+    return f"{before}[[{use}]]{after}".strip()
 
 
 def unmarked(text: str) -> tuple[str, int, int] | None:

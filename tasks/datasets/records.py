@@ -54,10 +54,7 @@ def _table(path: Path, content: bytes, sheet: str = "") -> Iterator[Record]:
     for row in csv_rows(io.BytesIO(content), str(path), _REQUIRED, _REMEDY):
         if row.problem:
             raise InputError(path, f"line {row.line}: {row.problem}", "Put such a cell in double quotes.")
-        cells = {
-            name: unescaped(cell.replace("\u2028", "\n") if sheet else cell)
-            for name, cell in row.cells.items()
-        }
+        cells = {k: v.replace("\u2028", "\n") if sheet else unescaped(v) for k, v in row.cells.items()}
         yield Record(f"sheet {sheet}, row {row.line}" if sheet else f"line {row.line}", cells, sheet)
 
 
@@ -120,17 +117,26 @@ def _json_values(path: Path, content: bytes) -> Iterator[tuple[str, Any]]:
 def _from_json(path: Path, place: str, value: Any) -> list[Record]:
     try:
         if not isinstance(value.get("data"), dict):
-            return [Record(place, {column_key(name): cell for name, cell in value.items()})]
+            return [Record(place, _cells(value))]
         answers = [answer for answer in value.get("annotations") or [] if not answer.get("was_cancelled")]
         rows = [_label_studio_answer(answer) for answer in answers] or [{"sense": ""}]
-        return [Record(place, {**value["data"], **row}) for row in rows]
+        return [Record(place, _cells({**value["data"], **row})) for row in rows]
     except (AttributeError, KeyError, TypeError) as error:
         cause = f"{place} is neither a labelled use nor a task of Label Studio"
         raise InputError(path, cause, "Give objects with word, text, start, end and title.") from error
 
 
+def _cells(row: dict[str, Any]) -> dict[str, Any]:
+    """JSON can spell half a character, which no table holds. It becomes one question mark."""
+    return {
+        column_key(name): cell.encode(errors="replace").decode() if isinstance(cell, str) else cell
+        for name, cell in row.items()
+    }
+
+
 def _label_studio_answer(answer: dict[str, Any]) -> dict[str, Any]:
-    results = [result for result in answer["result"] if result.get("from_name") == "sense"]
+    results = [result for result in answer["result"] if "choices" in result.get("value", {})]
+    results = [result for result in results if result.get("from_name") == "sense"] or results
     person = answer.get("completed_by")
     return {
         "sense": "\n".join(choice for result in results for choice in result["value"]["choices"]),

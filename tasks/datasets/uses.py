@@ -50,6 +50,8 @@ def join_uses(
         tags.join(passages, on="passage_id")
         .join(rulings, on="ruling_id")
         .join(named, on="sense_id", how="left")
+        # A newer wiki may have dropped a sense since the rulings were tagged.
+        .with_columns(title=pl.coalesce("title", "sense_id"))
         .sort("ruling_id", "position", "start")
         .select(USES.schema.names)
     )

@@ -1,6 +1,6 @@
 """Accuracy, calibration and the worst words, from a model's tags for uses whose sense is known."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import polars as pl
@@ -31,8 +31,13 @@ def with_frequencies(uses: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
     return uses.join(commonest, on="word", how="left", maintain_order="left")
 
 
-def with_answers(uses: pl.DataFrame, tags: Sequence[Tag | None]) -> pl.DataFrame:
-    rows = [(tag.candidates[0].title, tag.title, tag.probability) if tag else (None,) * 3 for tag in tags]
+def with_answers(uses: pl.DataFrame, tags: Sequence[Tag | None], titles: Mapping[str, str]) -> pl.DataFrame:
+    """`titles` are the release's, by id. A model that is older may know a sense by another."""
+
+    def title(sense: Any) -> str | None:
+        return titles.get(sense.sense_id, sense.title)
+
+    rows = [(title(tag.candidates[0]), title(tag), tag.probability) if tag else (None,) * 3 for tag in tags]
     return uses.hstack(pl.DataFrame(rows, _ANSWERS, orient="row"))
 
 
