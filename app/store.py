@@ -130,6 +130,24 @@ class Store:
 
         return search(self.snapshot, self.settings, query, limit=limit, before=before, **filters)
 
+    def cites(self, ruling_id: str) -> Any:
+        """The rulings of the release that this one cites, newest first."""
+        from sensemill.citation_graph import cites
+
+        return cites(self.snapshot, ruling_id)
+
+    def cited_by(self, ruling_id: str) -> Any:
+        """The rulings of the release that cite this one, newest first."""
+        from sensemill.citation_graph import cited_by
+
+        return cited_by(self.snapshot, ruling_id)
+
+    def find_citations(self, text: str, language: str = "de") -> Any:
+        """As `sensemill.find_citations`, with the release's table of laws."""
+        from sensemill.citation_graph import release_finder
+
+        return release_finder(self.snapshot, language).find(text)
+
     def similar(self, ruling_id: str, *, section: str | None = None, limit: int = 500) -> Any:
         """The rulings nearest to this one, by the cosine of whole rulings or of one section."""
         from sensemill.similarity import similar

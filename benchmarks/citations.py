@@ -25,9 +25,15 @@ def accuracy() -> None:
 
 
 def norms() -> None:
-    entries = [entry for row in json_lines(HEADNOTES) for entry in (row.get("norms") or "").split(", ") if entry]
+    entries = [
+        entry for row in json_lines(HEADNOTES) for entry in (row.get("norms") or "").split(", ") if entry
+    ]
     parsed = sum(
-        any(target.law and target.section for citation in sensemill.find_citations(entry) for target in citation.targets)
+        any(
+            target.law and target.section
+            for citation in sensemill.find_citations(entry)
+            for target in citation.targets
+        )
         for entry in entries
     )
     print(f"norms: {parsed:,} of {len(entries):,} entries have law and section ({parsed / len(entries):.2%})")
@@ -36,12 +42,16 @@ def norms() -> None:
 def links() -> None:
     with tempfile.TemporaryDirectory() as folder:
         store = Path(folder) / "store"
-        build_store(store, "rulings", stages=["rulings", "citations", "graph"], rulings={"sources": [str(HEADNOTES)]})
+        build_store(
+            store, "rulings", stages=["rulings", "citations", "graph"], rulings={"sources": [str(HEADNOTES)]}
+        )
         edges = sensemill.open(store).table("citation_graph", ["ruling_id", "cited_ruling_id"]).to_pylist()
     found = {tuple(ruling_id.rpartition(":")[2] for ruling_id in edge.values()) for edge in edges}
     queries = json_lines(DATA / "search/bgh-precedent-queries.jsonl.xz")
     wanted = {(query["source"], cited) for query in queries for cited in query["relevant"]}
-    print(f"links: the graph has {len(wanted & found):,} of {len(wanted):,} ({len(wanted & found) / len(wanted):.2%})")
+    print(
+        f"links: the graph has {len(wanted & found):,} of {len(wanted):,} ({len(wanted & found) / len(wanted):.2%})"
+    )
 
 
 def speed() -> None:

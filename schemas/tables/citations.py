@@ -57,3 +57,33 @@ CITATION_GRAPH = Table(
     indexes=(Index("ruling_id", "BTREE"), Index("cited_ruling_id", "BTREE")),
     ruling_columns=("ruling_id", "cited_ruling_id"),
 )
+
+CASE_REFERENCES = Table(
+    "case_references",
+    "The cited cases, one flat row each, so that the graph is joined without reading all citations.",
+    (
+        RULING_ID,
+        PASSAGE_ID,
+        START,
+        END,
+        *(
+            Column(name, pa.string(), f"As in `targets`: {TARGET_FIELDS[name]}", nullable=True)
+            for name in ("court", "date", "docket", "ecli", "reporter")
+        ),
+        CONTENT_KEY,
+    ),
+    internal=True,
+    ruling_columns=("ruling_id",),
+)
+
+LAWS = Table(
+    "laws",
+    "The names of laws that `sensemill laws` added to the bundled ones.",
+    (
+        Column("language", pa.string(), "The language's ISO 639-1 code"),
+        Column("law", pa.string(), "The law's abbreviation"),
+        Column("name", pa.string(), "One of its abbreviations or titles"),
+        Column("source", pa.string(), "`index` for the official index, `file` for your own list"),
+    ),
+    key=("language", "law", "name", "source"),
+)

@@ -1,17 +1,13 @@
 """Reads the courts, dates, dockets and reporters that a case citation names."""
 
-import datetime
 import re
 from functools import lru_cache
 
 from sensemill.tasks.citations.citation import Target
+from sensemill.tasks.citations.dates import iso_date
 from sensemill.tasks.citations.grammar import Grammar, grammar_of
 
 _DASHES = re.compile(r"\s*[-‐‑–]\s*")
-_NUMBERS = re.compile(r"\d+")
-_LETTERS = re.compile(r"[^\W\d]+")
-_CENTURY_TURNS = 45
-"""A year of two digits from here on lies in the twentieth century."""
 
 
 def docket_key(docket: str, language: str = "de") -> str:
@@ -23,10 +19,13 @@ def docket_key(docket: str, language: str = "de") -> str:
 def docket_keys(field: str, language: str = "de") -> list[str]:
     """The keys of all dockets in a ruling's docket field. A field of unknown shape is its own key."""
     field = " ".join(field.split())
+    if grammar_of(language)["normal_docket"].fullmatch(field):
+        return [field]
     found = [target.docket for target in read_cases(field, grammar_of(language)) if target.docket]
     return list(dict.fromkeys(found)) or ([field] if field else [])
 
 
+@lru_cache(maxsize=2_000)
 def court_key(name: str, language: str = "de") -> str:
     """A court's short name: `Oberlandesgericht Hamm 4. Senat` gives `OLG Hamm`."""
     name = " ".join(name.split())
@@ -34,7 +33,7 @@ def court_key(name: str, language: str = "de") -> str:
 
 
 def read_cases(span: str, grammar: Grammar) -> tuple[Target, ...]:
-    """One target per decision. A date, docket or reporter series that repeats opens the next."""
+    """One target per decision. A court, date, docket or reporter series that repeats opens the next."""
     decisions: list[dict[str, str]] = []
     fields: dict[str, str] = {}
     for piece in grammar["case_piece"].finditer(span):
@@ -44,7 +43,7 @@ def read_cases(span: str, grammar: Grammar) -> tuple[Target, ...]:
         value = piece[field]
         carried: tuple[str, ...] = ("court",)
         if field == "date":
-            value = _iso_date(value, grammar.language)
+            value = iso_date(value, grammar.language)
         elif field == "court":
             value = _court(value, grammar.language)
         elif field == "docket":
@@ -70,13 +69,15 @@ def read_cases(span: str, grammar: Grammar) -> tuple[Target, ...]:
         else:
             continue
         if field in fields:
-            if field == "court" or not fields.keys() - {"court", "date"}:
+            if not fields.keys() - {"court", "date"}:
                 continue
             decisions.append(fields)
             fields = {name: fields[name] for name in carried if name in fields}
         if value:
             fields[field] = value
-    return tuple(Target(**_with_implied_court(each, grammar)) for each in (*decisions, fields))
+    if not decisions or fields.keys() - {"court", "pinpoint"}:
+        decisions.append(fields)
+    return tuple([Target(**_with_implied_court(each, grammar)) for each in decisions])
 
 
 def _with_implied_court(fields: dict[str, str], grammar: Grammar) -> dict[str, str]:
@@ -108,19 +109,6 @@ def _court(name: str, language: str) -> str:
     seat = match["seat"] or match["region"]
     if not seat or grammar.meaning("courts", match["kind"]):
         return kind
-    seat = grammar["seat_ending"].sub("", seat)
+    seat = grammar.rewrite("seats", grammar["seat_ending"].sub("", seat))
     court = f"{kind} {grammar.meaning('regions', seat) or seat}"
     return grammar.facts.get("same_courts", {}).get(court, court)
-
-
-@lru_cache(maxsize=20_000)
-def _iso_date(spelling: str, language: str) -> str:
-    """Empty if there is no such day."""
-    day, *middle, year = map(int, _NUMBERS.findall(spelling))
-    month = middle[0] if middle else grammar_of(language).meaning("months", _LETTERS.findall(spelling)[0])
-    if year < 100:
-        year += 1900 if year >= _CENTURY_TURNS else 2000
-    try:
-        return datetime.date(year, int(month), day).isoformat()
-    except ValueError:
-        return ""

@@ -6,6 +6,8 @@ LAW, CASE, LITERATURE = KINDS = ("law", "case", "literature")
 
 Span = tuple[int, int, str]
 """Start, end and kind."""
+Example = tuple[str, list[Span]]
+"""A sentence and its citations, to learn from."""
 
 
 class Target(NamedTuple):

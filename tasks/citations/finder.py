@@ -1,8 +1,9 @@
 """Finds the citations in a text: first their spans, then their targets, then what context adds."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, lru_cache
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from unicodedata import normalize
 
 from sensemill.schemas.errors import SensemillError
 from sensemill.schemas.facts import languages_with
@@ -11,26 +12,27 @@ from sensemill.tasks.citations.cases import court_key, docket_key, docket_keys, 
 from sensemill.tasks.citations.citation import CASE, LAW, Citation, Span, Target
 from sensemill.tasks.citations.context import Context
 from sensemill.tasks.citations.grammar import grammar_of
-from sensemill.tasks.citations.laws import Laws
+from sensemill.tasks.citations.laws import Laws, NamedLaws
 from sensemill.tasks.citations.literature import read_literature
 from sensemill.tasks.citations.rules import completed_by_rules, list_spans
-from sensemill.tasks.citations.span_model import bundled_model
+from sensemill.tasks.citations.span_model import SpanModel, bundled_model
 from sensemill.tasks.citations.statutes import read_statutes
 
 __all__ = ["Finder", "docket_key", "docket_keys", "find_citations", "finder_of", "spell_law"]
 _HEADERS = {"norms": ("header_entry", LAW), "history": ("history_entry", CASE)}
 _DIGIT = re.compile(r"\d")
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
 
 
 class Finder:
-    """Finds the citations of one language. `more_laws` maps abbreviations to other names of the law."""
+    """Finds the citations of one language."""
 
-    def __init__(self, language: str, more_laws: Mapping[str, Iterable[str]] | None = None) -> None:
+    def __init__(self, language: str, more_laws: NamedLaws = (), model: SpanModel | None = None) -> None:
         self._grammar = grammar_of(language)
-        self._laws = Laws(language, more_laws)
-        self._model = bundled_model(language)
+        self.laws = Laws(language, more_laws)
+        self._model = model or bundled_model(language)
         self._uses_eyecite = "eyecite" in self._grammar.facts and has_eyecite()
+        self.lacks_eyecite = "eyecite" in self._grammar.facts and not self._uses_eyecite
         self._targets = lru_cache(maxsize=50_000)(self._read_targets)
 
     def find(self, text: str) -> list[Citation]:
@@ -47,23 +49,25 @@ class Finder:
                 for start, end, kind in self._spans(section, text)
                 if (targets := self._targets(text[start:end], kind))
             ]
-            citations = context.complete(text, citations)
+            citations = context.complete(text, citations) if citations else citations
             yield _merged(citations, american_citations(text)) if self._uses_eyecite else citations
 
     def _spans(self, section: str, text: str) -> list[Span]:
         grammar = self._grammar
         if listed := list_spans(text, grammar, *_HEADERS.get(section, ("list_entry", LAW))):
             return listed
-        return completed_by_rules(text, self._model.spans(text) if self._model else [], grammar)
+        return completed_by_rules(text, self._model.spans(text) if self._model else [], self.laws, grammar)
 
     def _read_targets(self, span: str, kind: str) -> tuple[Target, ...]:
-        """None for a span that points to nothing, such as a court's name alone."""
+        """Empty for a span that points to nothing, such as a court's name alone."""
         grammar = self._grammar
-        span = " ".join((span if span.isprintable() else span.translate(_INVISIBLE)).split())
+        span = " ".join(span.split())
+        if not span.isascii():
+            span = normalize("NFC", span if span.isprintable() else _INVISIBLE.sub("", span))
         if "- " in span:
             span = grammar["split_word"].sub("", span)
         if kind == LAW:
-            targets = read_statutes(span, grammar, self._laws)
+            targets = read_statutes(span, grammar, self.laws)
             return targets if targets[-1].law or grammar["sign"].search(span) else ()
         if not (_DIGIT.search(span) or grammar["ibid"].search(span)):
             return ()
@@ -88,18 +92,19 @@ def spell_law(law: str | None, section: str | None, language: str = "de") -> str
     return forms[form].format(law=law or "", section=section).strip()
 
 
-@cache
-def finder_of(language: str) -> Finder:
+@lru_cache(maxsize=16)
+def finder_of(language: str, more_laws: NamedLaws) -> Finder:
     known = languages_with("citations.toml")
     if language not in known:
         raise SensemillError(
             f"Citations cannot be found in language {language!r}. Use one of: {', '.join(known)}."
         )
-    if "eyecite" in grammar_of(language).facts and not has_eyecite():
-        raise SensemillError(INSTALL_HINT)
-    return Finder(language)
+    return Finder(language, more_laws)
 
 
 def find_citations(text: str, language: str = "de") -> list[Citation]:
     """Return the citations of statutes, cases and literature in the text, in order and without overlaps."""
-    return finder_of(language).find(text)
+    finder = finder_of(language, ())
+    if finder.lacks_eyecite:
+        raise SensemillError(INSTALL_HINT)
+    return finder.find(text)

@@ -7,7 +7,7 @@ meaning's other spellings. There a space or dot may be left out: `a.a.O.` also m
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from sensemill.schemas.facts import language_facts
@@ -17,6 +17,7 @@ _REFERENCE = re.compile(r"\{([a-z][a-z_]+)\}")
 _OPTIONAL = str.maketrans("", "", ". ")
 
 
+@lru_cache(maxsize=1_000)
 def spelling_key(spelling: str) -> str:
     """What is left of a word once the parts that writers may leave out are gone."""
     return spelling.translate(_OPTIONAL)
@@ -43,6 +44,7 @@ class Grammar(dict[str, re.Pattern[str]]):
     def __init__(self, language: str) -> None:
         self.language = language
         self.facts = language_facts(language, "citations.toml")
+        self._rewrites = self.facts.get("rewrites", {})
         self._meanings = {
             name: {spelling_key(spelling): meaning for spelling, meaning in _spellings(words).items()}
             for name, words in self.facts.get("words", {}).items()
@@ -65,7 +67,7 @@ class Grammar(dict[str, re.Pattern[str]]):
 
     def rewrite(self, rules: str, text: str) -> str:
         """Apply the first rule of `[rewrites]` that matches the text's start; its template is the result."""
-        for pattern, template in self.facts.get("rewrites", {}).get(rules, {}).items():
+        for pattern, template in self._rewrites.get(rules, {}).items():
             if match := self[pattern].match(text):
                 return template.format_map(match.groupdict(""))
         return text

@@ -8,6 +8,7 @@ _EDGE = " ,:;"
 
 def read_literature(span: str, grammar: Grammar) -> tuple[Target, ...]:
     """`work` is the book or commentary. An article or a parliamentary paper has a `reporter` instead."""
+    span = grammar.rewrite("commentaries", span)
     authors = grammar["authors"].match(span)
     author, rest = (authors["author"], span[authors.end() :]) if authors else (None, span)
     if source := grammar["periodical"].search(rest):

@@ -1,18 +1,17 @@
 """Turns rulings into rows of the citations table."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from itertools import accumulate, groupby
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from sensemill.schemas.tables.citations import TARGET
-from sensemill.tasks.citations.citation import Citation, Target
+from sensemill.schemas.tables.citations import CASE_REFERENCES, TARGET
+from sensemill.tasks.citations.citation import CASE, Citation, Target
 from sensemill.tasks.citations.finder import Finder
 
 
-def citation_rows(
-    rulings: pa.Table, passages: pa.Table, finder_for: Callable[[str], Finder | None]
-) -> pa.Table:
+def citation_rows(rulings: pa.Table, passages: pa.Table, finders: Mapping[str, Finder]) -> pa.Table:
     """`passages` are sorted by ruling and position. A language without a finder gives no rows."""
     headers = {
         row["ruling_id"]: row for row in rulings.select(["ruling_id", "language", "court"]).to_pylist()
@@ -22,7 +21,7 @@ def citation_rows(
     citations: list[Citation] = []
     for ruling_id, group in groupby(range(len(texts)), ruling_ids.__getitem__):
         header, members = headers[ruling_id], list(group)
-        if finder := finder_for(header["language"]):
+        if finder := finders.get(header["language"]):
             found = finder.find_in_ruling(((sections[i], texts[i]) for i in members), header["court"])
             for place, of_passage in zip(members, found, strict=True):
                 places += [place] * len(of_passage)
@@ -39,6 +38,17 @@ def citation_rows(
             "targets": _target_lists(targets),
         }
     )
+
+
+def case_references(citations: pa.Table) -> pa.Table:
+    """One flat row per cited case that could be looked up."""
+    cases = citations.filter(pc.field("kind") == CASE)
+    lists = cases["targets"].combine_chunks()
+    rows, targets = cases.drop_columns("targets").take(pc.list_parent_indices(lists)), lists.flatten()
+    for name in filter(TARGET.names.__contains__, CASE_REFERENCES.schema.names):
+        rows = rows.append_column(name, targets.field(name))
+    is_named = pc.field("docket").is_valid() | pc.field("ecli").is_valid() | pc.field("reporter").is_valid()
+    return rows.drop_columns("kind").filter(is_named)
 
 
 def _target_lists(lists: tuple[tuple[Target, ...], ...]) -> pa.ListArray:

@@ -1,22 +1,46 @@
 """Finds citations by the rules of a language's grammar."""
 
-from sensemill.tasks.citations.citation import Span
+from sensemill.tasks.citations.citation import LAW, Span
 from sensemill.tasks.citations.grammar import Grammar
+from sensemill.tasks.citations.laws import Laws
 
-LONGEST = 600
-"""How far past its anchor a rule reads. This keeps the time linear in the text."""
+LONGEST_TITLE = 200
+_LOOK_AHEAD = 30
+_OPENING = {")": "(", ">": "<", "]": "["}
 
 
-def completed_by_rules(text: str, marked: list[Span], grammar: Grammar) -> list[Span]:
-    """Add what the rules find between the spans that a model marked, and the dot that ends `ff.`"""
+def completed_by_rules(text: str, marked: list[Span], laws: Laws, grammar: Grammar) -> list[Span]:
+    """Correct the ends of the spans that a model marked, and add what the rules find between them."""
     spans: list[Span] = []
     position = 0
-    closing = grammar["closing_dot"].match
+    has_anchor, goes_on = grammar["anchor"].search, grammar["span_goes_on"].match
     for start, end, kind in marked:
-        spans += rule_spans(text, position, start, grammar)
-        position = end + 1 if closing(text, end) else end
-        spans.append((start, position, kind))
+        if start < position:
+            continue
+        if has_anchor(text, position, start):
+            spans += rule_spans(text, position, start, grammar)
+        if kind == LAW and text[end - 1].islower():
+            end = _end_of_name(text, start, end, laws, grammar)
+        if more := goes_on(text, end):
+            end = more.end()
+        if (opening := _OPENING.get(text[end : end + 1])) and text.count(opening, start, end) > text.count(
+            text[end], start, end
+        ):
+            end += 1
+        spans.append((start, position := end, kind))
     return spans + rule_spans(text, position, len(text), grammar)
+
+
+def _end_of_name(text: str, start: int, end: int, laws: Laws, grammar: Grammar) -> int:
+    """The table of laws knows better than the model where a title ends."""
+    if title := grammar["title_start"].search(text, start, end + _LOOK_AHEAD):
+        nouns = grammar["title_end"].finditer(text, title.end(), title.end() + LONGEST_TITLE)
+        ends = [noun.end() for noun in nouns if title.start() < end <= noun.end()]
+        if known := laws.longest_known(text, title.start(), ends):
+            return known
+    while loose := grammar["loose_end"].search(text, max(start, end - _LOOK_AHEAD), end):
+        end = loose.start()
+    return end
 
 
 def rule_spans(text: str, start: int, end: int, grammar: Grammar) -> list[Span]:
@@ -26,7 +50,7 @@ def rule_spans(text: str, start: int, end: int, grammar: Grammar) -> list[Span]:
     position = start
     while anchor := search(text, position, end):
         position = anchor.end()
-        if span := _span_around(text, anchor.start(), start, min(end, position + LONGEST), grammar):
+        if span := _span_around(text, anchor.start(), start, end, grammar):
             spans.append(span)
             position = start = span[1]
     return spans
@@ -36,7 +60,13 @@ def _span_around(text: str, anchor: int, start: int, end: int, grammar: Grammar)
     for rule in grammar.facts["rules"]:
         if not grammar[rule["anchor"]].match(text, anchor):
             continue
-        for match in grammar[rule["pattern"]].finditer(text, max(start, anchor - rule["reach"]), end):
+        # A bounded window keeps the time linear in the text.
+        pattern, last = grammar[rule["pattern"]], min(end, anchor + rule["after"])
+        if not rule["before"]:
+            if match := pattern.match(text, anchor, last):
+                return anchor, match.end(), rule["kind"]
+            continue
+        for match in pattern.finditer(text, max(start, anchor - rule["before"]), last):
             if match.start() > anchor:
                 break
             if match.end() > anchor:

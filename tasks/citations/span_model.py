@@ -23,40 +23,42 @@ LABELS = (
 WIDTH = len(LABELS)
 FIRST_BEGIN, FIRST_INSIDE, WHOLE = 4, 8, 12
 KIND_OF_END = (LAW, LAW, CASE, LITERATURE)
-BUCKETS = 1 << 17
+BUCKETS = 1 << 20
+WEIGHT_SCALE = 48
+"""Weights are stored as bytes, in steps of one over this."""
+BEAM = 12 * WEIGHT_SCALE
+"""A path that lags further behind the best one is given up."""
+IMPOSSIBLE = -(1 << 20)
 MODELS = {"de": Path(__file__).parent / "data/german-spans.npz"}
-INTERPRETED_CHARACTERS = 1_500
+INTERPRETED_CHARACTERS = 4_000
 PIECE = 4_000
 """A long text is read in pieces of about this many characters, cut after a sentence."""
-_PAUSE = re.compile(r"\.(?<=\s[a-zäöüß]{6}\.)\s|\.(?<=[a-zäöüß]{9}\.)\s|\.(?<=\)\.)\s")
+_PAUSE = re.compile(r"\.(?:(?<=\s[a-zäöüß]{6}\.)|(?<=[a-zäöüß]{9}\.)|(?<=\)\.))\s")
 
 
 def _templates() -> np.ndarray:
     """Each feature joins up to three rows of the description, each at an offset from the token."""
-    features: list[tuple[int, ...]] = [(t.WORD, offset) for offset in range(-2, 3)]
-    features += [(t.TYPE, offset) for offset in (-4, -3, 3, 4)]
+    own = (
+        t.LONG_SUFFIX,
+        t.PREFIX,
+        t.HEAD,
+        t.CAPITALS,
+        t.SEEN_BEHIND,
+        t.SEEN_AHEAD,
+        t.TWO_BEHIND,
+        t.TWO_AHEAD,
+    )
+    with_class = (t.SHAPE, t.BRACKET, t.GAP_BEHIND, t.GAP_AHEAD, t.TWO_BEHIND, t.TWO_AHEAD)
+    features: list[tuple[int, ...]] = [(row, 0) for row in own]
+    features += [(row, 0, t.CLASS, 0) for row in with_class]
+    features += [(t.WORD, offset) for offset in range(-2, 3)]
+    features += [(t.TYPE, offset) for offset in range(-4, 5)]
     features += [(row, offset) for row in (t.SHAPE, t.SUFFIX) for offset in (-1, 0, 1)]
-    features += [
-        (t.LONG_SUFFIX, 0),
-        (t.PREFIX, 0),
-        (t.HEAD, 0),
-        (t.CAPITALS, 0),
-        (t.TYPE, 0),
-        (t.TYPE, -1),
-        (t.TYPE, 1),
-    ]
     features += [(t.TYPE, offset, t.TYPE, offset + 1) for offset in range(-3, 3)]
     features += [(t.TYPE, offset, t.TYPE, offset + 1, t.TYPE, offset + 2) for offset in range(-3, 2)]
-    features += [
-        (t.WORD, -1, t.WORD, 0),
-        (t.WORD, 0, t.WORD, 1),
-        (t.WORD, -1, t.TYPE, 0),
-        (t.TYPE, 0, t.WORD, 1),
-    ]
-    features += [(t.TYPE, -1, t.WORD, 0), (t.WORD, 0, t.TYPE, 1)]
-    features += [(row, 0) for row in (t.SEEN_BEHIND, t.SEEN_AHEAD, t.TWO_BEHIND, t.TWO_AHEAD)]
-    features += [(row, 0, t.CLASS, 0) for row in (t.GAP_BEHIND, t.GAP_AHEAD, t.TWO_BEHIND, t.TWO_AHEAD)]
-    features += [(t.BEHIND, 0, t.CLASS, 0, t.AHEAD, 0), (t.BRACKET, 0, t.CLASS, 0)]
+    pairs = ((t.WORD, t.WORD), (t.WORD, t.TYPE), (t.TYPE, t.WORD))
+    features += [(left, offset, right, offset + 1) for left, right in pairs for offset in (-1, 0)]
+    features += [(t.BEHIND, 0, t.CLASS, 0, t.AHEAD, 0)]
     features += [(t.TYPE, -1, t.CLASS, 0, t.AHEAD, 0), (t.BEHIND, 0, t.CLASS, 0, t.TYPE, 1)]
     return np.array([(*feature, t.NOTHING, 0, t.NOTHING, 0)[:6] for feature in features], np.int64)
 
@@ -67,53 +69,66 @@ TEMPLATES = _templates()
 def hash_features(tokens: np.ndarray, templates: np.ndarray) -> np.ndarray:
     """Return each feature's bucket, as features by tokens."""
     count = tokens.shape[1] - 2 * PADDING
-    buckets = np.empty((len(templates), count), np.int32)
+    buckets = np.empty((len(templates), count), np.uint32)
     for f in range(len(templates)):
         a = tokens[templates[f, 0], PADDING + templates[f, 1] :]
         b = tokens[templates[f, 2], PADDING + templates[f, 3] :]
         c = tokens[templates[f, 4], PADDING + templates[f, 5] :]
+        found = buckets[f]
         for i in range(count):
-            mixed = (
-                int(a[i]) * 1000000007 + int(b[i]) * 998244353 + int(c[i]) * 754974721 + f * 7919
-            ) & 0x7FFFFFFF
-            buckets[f, i] = ((mixed ^ (mixed >> 15)) * 1540483477 >> 14) & (BUCKETS - 1)
+            mixed = int(a[i]) * 1000000007 + int(b[i]) * 998244353 + int(c[i]) * 754974721 + f * 86028121
+            mixed &= 0x7FFFFFFF
+            found[i] = ((mixed ^ (mixed >> 15)) * 1540483477 >> 11) & (BUCKETS - 1)
     return buckets
 
 
-def best_spans(tokens: np.ndarray, buckets: np.ndarray, weights: np.ndarray, moves: np.ndarray) -> np.ndarray:
-    """Viterbi's algorithm. Returns rows of start, end and last label, the last span first."""
+def score_labels(buckets: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Sum each token's weights. A bucket's 16 bytes move as one number, and add up as one vector."""
     count = buckets.shape[1]
-    best = np.zeros((count + 1, WIDTH), np.int32)
-    best[0, 1:] = -(1 << 20)
+    scores = np.zeros(count * WIDTH, np.int16)
+    fetched = np.empty(count, np.complex128)
+    as_bytes = fetched.view(np.int8)
     for f in range(len(buckets)):
+        of_feature = buckets[f]
         for i in range(count):
-            row = weights[buckets[f, i]]
-            for label in range(WIDTH):
-                best[i + 1, label] += row[label]
-    reached = np.empty(WIDTH, np.int32)
+            fetched[i] = weights[of_feature[i]]
+        for i in range(count * WIDTH):
+            scores[i] += as_bytes[i]
+    return scores.reshape(count, WIDTH)
+
+
+def best_spans(tokens: np.ndarray, scores: np.ndarray, moves: np.ndarray) -> np.ndarray:
+    """Viterbi's algorithm. Returns rows of start, end and last label."""
+    count = len(scores)
+    best = np.full((count + 1, WIDTH), IMPOSSIBLE, np.int32)
+    best[0, 0] = top = 0
     for i in range(count):
-        reached[:] = -(1 << 20)
-        top = best[i].max()
+        reached = best[i + 1]
         for before in range(WIDTH):
             lag = best[i, before] - top
-            for label in range(WIDTH):
-                reached[label] = max(reached[label], lag + moves[before, label])
+            # `outside` is always kept, so that some path reaches the end.
+            if lag > -BEAM or before == 0:
+                for label in range(WIDTH):
+                    reached[label] = max(reached[label], lag + moves[before, label])
+        top = IMPOSSIBLE
         for label in range(WIDTH):
-            best[i + 1, label] += reached[label]
+            reached[label] += scores[i, label]
+            top = max(top, reached[label])
     spans = np.empty((count, 3), np.int32)
-    found, after = 0, WIDTH
+    found, after = count, WIDTH
     for i in range(count - 1, -1, -1):
-        label = 0
-        for other in range(1, WIDTH):
-            if best[i + 1, other] + moves[other, after] > best[i + 1, label] + moves[label, after]:
-                label = other
+        # The label rides in the lowest bits, so that one maximum finds it.
+        ranked = IMPOSSIBLE * 4 * WIDTH
+        for other in range(WIDTH):
+            ranked = max(ranked, (int(best[i + 1, other]) + moves[other, after]) * WIDTH + other)
+        label = ranked & (WIDTH - 1)
         if label >= WHOLE:
+            found -= 1
             spans[found, 1], spans[found, 2] = tokens[t.END, PADDING + i], label
-        if label == WHOLE or FIRST_BEGIN <= label < FIRST_INSIDE:
+        if label >= FIRST_BEGIN:
             spans[found, 0] = tokens[t.START, PADDING + i]
-            found += 1
         after = label
-    return spans[:found]
+    return spans[found:]
 
 
 @cache
@@ -127,9 +142,13 @@ def _interpreted(kernel: Callable[..., Any]) -> Callable[..., Any]:
     return kernel
 
 
-def describe(text: str, lexicon: np.ndarray, run: Callable[..., Any] = compiled) -> np.ndarray:
+def all_tokens(text: str, lexicon: np.ndarray, run: Callable[..., Any] = compiled) -> np.ndarray:
     code_points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    tokens = run(t.tokenize)(code_points, t.character_table(), lexicon)
+    return run(t.tokenize)(code_points, t.character_table(), lexicon)
+
+
+def describe(text: str, lexicon: np.ndarray, run: Callable[..., Any] = compiled) -> np.ndarray:
+    tokens = run(t.near_landmarks)(all_tokens(text, lexicon, run))
     run(t.look_around)(tokens)
     return tokens
 
@@ -137,7 +156,7 @@ def describe(text: str, lexicon: np.ndarray, run: Callable[..., Any] = compiled)
 @dataclass
 class SpanModel:
     lexicon: np.ndarray
-    """A hash table of words and their classes."""
+    """A hash table of words' hashes and their classes."""
     weights: np.ndarray
     """Buckets by labels."""
     moves: np.ndarray
@@ -147,26 +166,31 @@ class SpanModel:
     @classmethod
     def load(cls, path: Path) -> "SpanModel":
         with np.load(path) as arrays:
-            return cls(arrays["lexicon"], arrays["weights"], arrays["moves"])
+            weights = np.zeros((BUCKETS, WIDTH), np.int8)
+            weights[np.unpackbits(arrays["used"]).view(bool)] = arrays["weights"].T
+            return cls(arrays["lexicon"], weights, arrays["moves"])
 
     def save(self, path: Path) -> None:
-        np.savez_compressed(path, lexicon=self.lexicon, weights=self.weights, moves=self.moves)
+        used = self.weights.any(axis=1)
+        by_label = np.ascontiguousarray(self.weights[used].T)
+        np.savez_compressed(
+            path, lexicon=self.lexicon, used=np.packbits(used), weights=by_label, moves=self.moves
+        )
 
     def spans(self, text: str) -> list[Span]:
         # Loading the compiled kernels takes longer than interpreting them for a few search queries.
         self.characters_read += len(text)
         run = compiled if self.characters_read > INTERPRETED_CHARACTERS else _interpreted
+        weights = self.weights.ravel().view(np.complex128)
         spans: list[Span] = []
         offset = 0
         while offset < len(text):
             pause = _PAUSE.search(text, offset + PIECE, offset + 4 * PIECE)
             stop = pause.end() if pause else offset + 4 * PIECE
             tokens = describe(text[offset:stop], self.lexicon, run)
-            found = run(best_spans)(tokens, run(hash_features)(tokens, TEMPLATES), self.weights, self.moves)
-            spans += [
-                (offset + start, offset + end, KIND_OF_END[label - WHOLE])
-                for start, end, label in found[::-1].tolist()
-            ]
+            scores = run(score_labels)(run(hash_features)(tokens, TEMPLATES), weights)
+            for start, end, label in run(best_spans)(tokens, scores, self.moves).tolist():
+                spans.append((offset + start, offset + end, KIND_OF_END[label - WHOLE]))
             offset = stop
         return spans
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from unicodedata import normalize
 
 from sensemill.tasks.citations.citation import Target
 from sensemill.tasks.citations.grammar import Grammar
@@ -24,30 +25,39 @@ class _Provision:
 def read_statutes(span: str, grammar: Grammar, laws: Laws) -> tuple[Target, ...]:
     """One target per section. Sections take the name of the next law: `§ 80 i.V.m. § 123 VwGO`."""
     targets: list[Target] = []
-    position = 0
+    waiting: list[_Provision] = []
     while True:
-        provisions, position = _read_provisions(span, position, grammar)
-        another = grammar["next_statute"].search(span, position) if provisions else None
-        law, version = laws.identify(span[position : another.start() if another else None])
-        targets += [
-            Target(law, each.section, each.pinpoint.strip() or None, each.following, each.version or version)
-            for each in provisions
-        ]
+        provisions, position = _read_provisions(span, grammar)
+        waiting += provisions
+        name = span[position:]
+        is_last = not provisions or name.strip() in laws.by_spelling
+        another = None if is_last else grammar["next_statute"].match(span, position)
+        law, version = laws.identify(another["name"] if another else name)
+        if law or not another:
+            targets += [
+                Target(
+                    law, each.section, each.pinpoint.strip() or None, each.following, each.version or version
+                )
+                for each in waiting
+            ]
+            waiting = []
         if not another:
             return tuple(targets) or (Target(law, version=version),)
-        position = another.end()
+        # `§§ 823 BGB, 263 StGB` gives the sign once.
+        span = ("§§ " if another["signless"] else "") + span[another.end() :]
 
 
-def _read_provisions(span: str, position: int, grammar: Grammar) -> tuple[list[_Provision], int]:
+def _read_provisions(span: str, grammar: Grammar) -> tuple[list[_Provision], int]:
     provisions: list[_Provision] = []
-    plural = False
-    step = grammar["first_provision"].match(span, position)
+    plural, position = False, 0
+    step = grammar["first_provision"].match(span)
     while step and step.end() > position:
         sign, number, parts = step.group("sign", "number", "parts")
         if sign:
             plural = grammar["plural_sign"].match(sign) is not None
         if not provisions or sign or (number and _opens_section(step, provisions[-1], plural, grammar)):
-            number = number.replace(" ", "")
+            if not number.isdecimal():
+                number = normalize("NFKC", grammar.rewrite("sections", number)).replace(" ", "")
             if provisions and step["range"]:
                 provisions += map(_Provision, _between(provisions[-1].section, number))
             if sign and grammar["annex"].match(sign):

@@ -1,6 +1,6 @@
 """Cuts a text into tokens and describes each by a few integers, for the span model.
 
-The two kernels here call no other function of ours, so that they run compiled and interpreted alike.
+The kernels here call no other function of ours, so that they run compiled and interpreted alike.
 """
 
 import unicodedata
@@ -23,7 +23,10 @@ UNKNOWN, COMMON, NUMBER, PUNCTUATION, PARTICLE, LABEL, REGION, PLAIN = range(8)
 OPENS, CLOSES, SEMICOLON, PROSE, ACRONYM, LAW_LIKE, KNOWN_LAW, SERIAL, YEAR, SLASH, FIRST_LISTED = range(
     8, 19
 )
-LEXICON_SLOTS = 1 << 15
+NEAR = 6
+"""The model reads only the tokens this near to a landmark."""
+LEXICON_SLOTS = 1 << 16
+ENDING_MODULUS = 2147483003
 SUFFIX_LENGTHS = (10, 9, 8, 7, 6)
 FIRST_PART, LAST_PART, ENDING = 101, 103, 107
 """Added to the keys of the lexicon that stand for a part of a word."""
@@ -56,9 +59,14 @@ def tokenize(text: np.ndarray, characters: np.ndarray, lexicon: np.ndarray) -> n
             codes[i - 1] = codes[i] = IGNORED
         elif i > 1 and text[i - 1] == 46 and text[i + 2] == 46 and codes[i] & 7 == SPACE:  # `a. a. O.`
             single = i == 2 or (codes[i - 3] & 7) not in (LOWER, UPPER, DIGIT)
-            if single and text[i - 2] != 102 and codes[i - 2] & 7 in (LOWER, UPPER) and codes[i + 1] & 7 in (LOWER, UPPER):
+            if (
+                single
+                and text[i - 2] != 102
+                and codes[i - 2] & 7 in (LOWER, UPPER)
+                and codes[i + 1] & 7 in (LOWER, UPPER)
+            ):
                 codes[i] = IGNORED
-    tokens = np.empty((ROWS, size + 2 * PADDING), np.int32)
+    tokens = np.empty((BEHIND, size + 2 * PADDING), np.int32)
     tokens[:, :PADDING] = 0
     count, i = PADDING, 0
     while i < size:
@@ -102,6 +110,8 @@ def tokenize(text: np.ndarray, characters: np.ndarray, lexicon: np.ndarray) -> n
                     break
                 first_part = first_part or word
         dotted = 1 if first != MARK and codes[i] >> 3 == 46 else 0
+        if first != MARK and last != DIGIT and codes[i] >> 3 == 45:  # `Teilzeit- und Befristungsgesetz`
+            dotted = 2
         word_class = UNKNOWN
         if first == MARK:
             word_class = PUNCTUATION
@@ -121,14 +131,14 @@ def tokenize(text: np.ndarray, characters: np.ndarray, lexicon: np.ndarray) -> n
             elif attempt == 2:
                 key = first_part + FIRST_PART
             elif attempt:
-                key = (recent & ((1 << 5 * SUFFIX_LENGTHS[attempt - 3]) - 1)) % 2147483003 + ENDING
+                key = (recent & ((1 << 5 * SUFFIX_LENGTHS[attempt - 3]) - 1)) % ENDING_MODULUS + ENDING
             slot = key & (LEXICON_SLOTS - 1)
             while lexicon[slot, 0] != 0 and lexicon[slot, 0] != key:
                 slot = (slot + 1) & (LEXICON_SLOTS - 1)
             if lexicon[slot, 0] != 0:
                 word_class = int(lexicon[slot, 1])
                 break
-        shape = (shape * 2 + dotted) & HASH_MASK
+        shape = (shape * 3 + dotted) & HASH_MASK
         tokens[START, count], tokens[END, count] = start, i
         tokens[WORD, count], tokens[SHAPE, count], tokens[PREFIX, count] = word, shape, prefix
         tokens[SUFFIX, count], tokens[LONG_SUFFIX, count] = recent & 0x7FFF, recent & 0x3FFFFFFF
@@ -137,12 +147,33 @@ def tokenize(text: np.ndarray, characters: np.ndarray, lexicon: np.ndarray) -> n
         tokens[CLASS, count] = word_class
         by_shape = word_class in (UNKNOWN, NUMBER, PUNCTUATION)
         tokens[TYPE, count] = (
-            word if word_class == PARTICLE else shape if by_shape else 2 * word_class + dotted
+            word if word_class == PARTICLE else shape if by_shape else 3 * word_class + dotted
         )
         count += 1
-        i += dotted
+        i += min(dotted, 1)
     tokens[:, count : count + PADDING] = 0
     return tokens[:, : count + PADDING].copy()
+
+
+def near_landmarks(tokens: np.ndarray) -> np.ndarray:
+    """Leave out the long stretches of prose, which are most of a ruling and hold no citation."""
+    count = tokens.shape[1]
+    kept = np.empty(count, np.uint32)
+    found = last = 0
+    for i in range(count):
+        word_class = tokens[CLASS, i]
+        is_landmark = word_class > PROSE or word_class == LABEL or word_class == OPENS
+        if is_landmark or i == 0 or i == count - 1:
+            for near in range(max(last, i - NEAR), min(count, i + NEAR + 1)):
+                kept[found] = near
+                found += 1
+            last = i + NEAR + 1
+    near_ones = np.empty((ROWS, found), np.int32)
+    for row in range(BEHIND):
+        for i in range(found):
+            near_ones[row, i] = tokens[row, kept[i]]
+    near_ones[BEHIND:] = 0
+    return near_ones
 
 
 def look_around(tokens: np.ndarray) -> None:

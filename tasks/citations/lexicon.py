@@ -1,0 +1,68 @@
+"""Builds the span model's lexicon: the class of each known word, by the word's hash."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from sensemill.schemas.facts import language_facts
+from sensemill.tasks.citations import tokens as t
+from sensemill.tasks.citations.citation import Example
+from sensemill.tasks.citations.grammar import Grammar
+from sensemill.tasks.citations.span_model import all_tokens
+
+COMMON_FROM = 4
+"""A capitalised word seen this often outside citations is probably no author's name."""
+_FIXED_CLASSES = {
+    "particle": t.PARTICLE,
+    "label": t.LABEL,
+    "region": t.REGION,
+    "plain": t.PLAIN,
+    "opens": t.OPENS,
+    "closes": t.CLOSES,
+    "semicolon": t.SEMICOLON,
+    "slash": t.SLASH,
+}
+_EMPTY = np.zeros((t.LEXICON_SLOTS, 2), np.int32)
+
+
+def build_lexicon(examples: Sequence[Example], grammar: Grammar, law_names: Iterable[str]) -> np.ndarray:
+    bundled = [
+        name for law, names in language_facts(grammar.language, "laws.toml").items() for name in (law, *names)
+    ]
+    # A rare law's abbreviation of three letters is more often something else.
+    rare = [name for name in law_names if len(name) > 3 or name.endswith("G")]
+    classes = {
+        _key(name + ending): t.KNOWN_LAW
+        for name in (*bundled, *rare)
+        if name.replace("-", "").isalpha()
+        for ending in (("", "s", "es") if name[-1].islower() else ("",))
+    }
+    listed = iter(range(t.FIRST_LISTED, t.OPENS + 31))
+    for name, words in language_facts(grammar.language, "citation_examples.toml")["classes"].items():
+        classes |= dict.fromkeys(map(_key, words.split()), _FIXED_CLASSES.get(name) or next(listed))
+    lexicon = _hash_table(classes)
+    counts: Counter[int] = Counter()
+    for text in dict.fromkeys(text for text, spans in examples if not spans):
+        tokens = all_tokens(text, lexicon)[:, t.PADDING : -t.PADDING]
+        unknown = (tokens[t.CLASS] == t.UNKNOWN) & (tokens[t.END] - tokens[t.START] > 3)
+        counts.update(tokens[t.WORD, unknown].tolist())
+    return _hash_table({word: t.COMMON for word, seen in counts.items() if seen >= COMMON_FROM} | classes)
+
+
+def _key(word: str) -> int:
+    if word.startswith("*"):
+        letters = sum((ord(letter) & 31) << 5 * i for i, letter in enumerate(reversed(word[1:])))
+        return letters % t.ENDING_MODULUS + t.ENDING
+    part = t.LAST_PART if word.startswith("-") else t.FIRST_PART if word.endswith("-") else 0
+    return int(all_tokens(word.strip("-"), _EMPTY)[t.WORD, t.PADDING]) + part
+
+
+def _hash_table(classes: dict[int, int]) -> np.ndarray:
+    lexicon = _EMPTY.copy()
+    for key, word_class in classes.items():
+        slot = key % t.LEXICON_SLOTS
+        while lexicon[slot, 0]:
+            slot = (slot + 1) % t.LEXICON_SLOTS
+        lexicon[slot] = key, word_class
+    return lexicon
