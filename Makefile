@@ -1,19 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install typing-tree
+.PHONY: demo test lint docs install typing-tree
 
 demo: install
 	$(BIN)/sensemill demo
 
 test: install
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q --numprocesses 2 --dist loadfile
 
 lint: install typing-tree
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy -p sensemill
 	cd build/typing && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
+
+docs: install
+	$(BIN)/python docs/generate.py
 
 install: .venv/installed
 
