@@ -1,4 +1,4 @@
-"""A refresh against the full build, and two single-core workers against one. Whole commands, default settings.
+"""A refresh against the full build, and two single-core workers against one.
 
 python -m benchmarks.refresh [--rulings N]
 """

@@ -9,6 +9,7 @@ import runpy
 import shlex
 import shutil
 import subprocess
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -58,6 +59,8 @@ def test_the_page_runs(page, sample_store, tmp_path, monkeypatch, cli):
             if "data/" in code:
                 shared("data")
             run_shell(code, cli) if language == "sh" else exec(code, names)
+        elif language == "toml":
+            assert tomllib.loads(code)
         else:
             assert language in ("text", "json", "mermaid"), f"an untested {language} block"
 
