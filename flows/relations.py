@@ -138,18 +138,18 @@ def _labelled(rulings: list[Row], taxonomy: Taxonomy, path: Path, limit: int) ->
         raise SensemillError("No ruling has labels. Give the rulings a `labels` field, and read them again.")
     unknown = {label for label in labels if taxonomy.find(label) is None}
     examples = ", ".join(map(repr, sorted(unknown)[:3]))
-    if unknown == labels:
-        remedy = "A label must be a concept's id, IRI or name, leading zeros included."
-        raise InputError(path, f"has none of the rulings' labels, such as {examples}", remedy)
     unpadded = {label.lstrip("0"): label for label in sorted(unknown) if label.startswith("0")}
     if lost := next(
         (short for short in unpadded if short not in labels and taxonomy.find(short) is not None), None
     ):
         remedy = "A spreadsheet took ids for numbers: format the columns as text and save it again."
         raise InputError(path, f"has {lost} where the rulings have {unpadded[lost]}", remedy)
-    notes = [
-        f"{len(unknown):,} of {len(labels):,} labels are not in the taxonomy, such as {examples}."
-    ] * bool(unknown)
+    if unknown == labels:
+        remedy = "A label must be a concept's id, IRI or name."
+        raise InputError(path, f"has none of the rulings' labels, such as {examples}", remedy)
+    notes = []
+    if unknown:
+        notes.append(f"The taxonomy lacks {len(unknown):,} of {len(labels):,} labels, such as {examples}.")
     labelled = [ruling for ruling in rulings if not unknown.issuperset(ruling["labels"])]
     if len(labelled) > limit:
         notes.append(

@@ -1,11 +1,16 @@
 """The analyses that read a release: `pretrain`, `relations`, `enrich` and `standard`."""
 
+import json
+from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from sensemill.commands.options import DryRunOption, JsonOption, ReleaseOption, StoreOption, build
+
+if TYPE_CHECKING:
+    from sensemill.flows.summary import Summary
 
 commands = typer.Typer()
 
@@ -23,7 +28,7 @@ LanguageOption = Annotated[
 
 def _analyse(
     command: str, flags: dict[str, Any], store: str | None, release: str | None, dry_run: bool, as_json: bool
-) -> None:
+) -> "Summary":
     """The release is fixed here, or a nightly run that publishes meanwhile would restart a long training."""
     from sensemill.infra.store.catalog import latest_release
     from sensemill.infra.store.location import Location
@@ -31,7 +36,8 @@ def _analyse(
 
     settings = load_settings(store=store, analyses={command: flags, "release": release})
     fixed = settings.analyses.release or latest_release(Location(settings.store)).number or None
-    build(command, as_json=as_json, dry_run=dry_run, store=store, analyses={command: flags, "release": fixed})
+    analyses = {command: flags, "release": fixed}
+    return build(command, as_json=as_json, dry_run=dry_run, store=store, analyses=analyses)
 
 
 @commands.command()
@@ -156,7 +162,12 @@ def standard(
     store: StoreOption = None,
     dry_run: DryRunOption = False,
     as_json: JsonOption = False,
+    release: ReleaseOption = None,
 ) -> None:
     """Of several phrases that mean the same, pick those that say it best."""
     flags = {"phrases": phrases, "corpus": corpus, "similarity": similarity, "language": language, "out": out}
-    build("standard", as_json=as_json, dry_run=dry_run, store=store, analyses={"standard": flags})
+    summary = _analyse("standard", flags, store, release, dry_run, as_json)
+    if not (as_json or dry_run):
+        with Path(summary.results["standards"]).open(encoding="utf-8") as lines:
+            for group in map(json.loads, islice(lines, 5)):
+                typer.echo(f"Group {group['id'][:40]}: {next(iter(group['standard']), 'no standard')}")

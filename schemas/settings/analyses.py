@@ -27,7 +27,7 @@ class PretrainSettings(Section):
     """Passes over the text. Unset, 15 for `words` and 1 for `citations`."""
     steps: PositiveInt | None = None
     """Stop after this many batches at the latest. If neither this nor `epochs` is set, after 10,000 for
-    `words` and 120 for `citations`."""
+    `words` and 200 for `citations`."""
     batch_size: int = Field(32, ge=2)
     """Examples in a batch."""
     window: int = Field(128, ge=16, le=512)
@@ -124,7 +124,7 @@ class AnalysisSettings(Section):
     """The analyses that read a release."""
 
     release: int | str | None = None
-    """The release that `pretrain`, `relations` and `enrich` read: its number or name. Unset, the latest."""
+    """The release that the analyses read: its number or name. Unset, the latest."""
     pretrain: PretrainSettings = PretrainSettings()
     relations: RelationSettings = RelationSettings()
     enrich: EnrichSettings = EnrichSettings()

@@ -10,13 +10,12 @@ import numpy as np
 from scipy import sparse
 
 from sensemill.tasks.taxonomy.concepts import incidence, row_of
-from sensemill.tasks.taxonomy.words import stems
 
 SUMMARY_CHARACTERS = 2000
 HALF_WORDS, LEAD_WORDS = 60, 80
 RULINGS_PER_STATUTE = 300
 CLOSEST_SHARE = 0.7
-BATCHES_PER_TOPIC = 5
+BATCHES_PER_TOPIC, MAX_TOPICS = 3, 128
 _CUT = "\0"
 # What a bracket holds around a citation, such as "vgl." or a case's nickname, would give the link away.
 _CUT_WITH_BRACKET = re.compile(r"\s?\([^()\0]{0,80}\0(?:[^()\0]{0,80}\0){0,20}[^()\0]{0,80}\)|\s?\0")
@@ -92,15 +91,6 @@ def cited_pairs(rulings: Sequence[CitingRuling]) -> list[Pair]:
     ]
 
 
-def term_vectors(rulings: Sequence[CitingRuling], language: str) -> sparse.csr_array:
-    from sklearn.feature_extraction.text import TfidfVectorizer
-
-    model = TfidfVectorizer(
-        analyzer=lambda text: stems(text, language) or [""], sublinear_tf=True, dtype=np.float32
-    )
-    return sparse.csr_array(model.fit_transform([ruling.summary for ruling in rulings]))
-
-
 def statute_pairs(rulings: Sequence[CitingRuling], vectors: sparse.csr_array) -> list[Pair]:
     """Each ruling with the most similar one that cites one of its statutes. The least similar are dropped."""
     number: dict[str, int] = {}
@@ -149,7 +139,7 @@ def topical_batches(
     from sklearn.cluster import BisectingKMeans
 
     rows, members = np.unique([pair.first_ruling for pair in pairs], return_inverse=True)
-    count = max(min(len(pairs) // (BATCHES_PER_TOPIC * size), len(rows) // (2 * size), 64), 1)
+    count = max(min(len(pairs) // (BATCHES_PER_TOPIC * size), len(rows) // (2 * size), MAX_TOPICS), 1)
     topics = BisectingKMeans(count, bisecting_strategy="largest_cluster", random_state=0).fit_predict(
         vectors[rows]
     )

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch.nn.functional import cross_entropy, normalize
+from torch.nn.functional import cross_entropy, kl_div, normalize
 
 from sensemill.schemas.errors import SensemillError
 from sensemill.schemas.settings.analyses import PretrainSettings
@@ -16,12 +16,30 @@ from sensemill.tasks.pretrain import citation_pairs
 from sensemill.tasks.pretrain.citation_pairs import CitingRuling, Pair
 from sensemill.tasks.pretrain.devices import choose_device, fast_arithmetic, use_fast_attention
 from sensemill.tasks.pretrain.training import History, Losses, step_limit, train
+from sensemill.tasks.pretrain.wording import Wording
 
-LEARNING_RATE = 1e-4
-DEFAULT_STEPS = 120
-SCALE = 30
+LEARNING_RATE = 1.5e-4
+DEFAULT_STEPS = 200
+SCALE, WORDING_SCALE = 30, 20
+CHARACTERS_PER_TOKEN = 4
 HELD_OUT_EVERY, HELD_OUT_CITERS, DISTRACTORS = 10, 150, 600
 _CPU_ROWS = 8
+
+
+def pair_losses(vectors: torch.Tensor, wording: torch.Tensor) -> Losses:
+    """Each text must find its partner, half a batch away, and rank all the others as their wording does.
+
+    A citation tells about one pair. The wording tells about all the rest of the batch, at no further cost.
+    """
+    places = torch.arange(len(vectors), device=vectors.device)
+    partners = places.roll(len(vectors) // 2)
+    scores = SCALE * vectors @ vectors.T
+    others = (places != places[:, None]) & (places != partners[:, None])
+    ranked, wanted = (values[others].view(len(vectors), -1) for values in (scores, WORDING_SCALE * wording))
+    return {
+        "citations": cross_entropy(scores.masked_fill(places == places[:, None], -torch.inf), partners),
+        "wording": kl_div(ranked.log_softmax(1), wanted.softmax(1), reduction="batchmean"),
+    }
 
 
 class TunedEncoder:
@@ -43,13 +61,13 @@ class TunedEncoder:
         self, language: str, scratch: Path, advance: Callable[[int, int], None]
     ) -> tuple[History, dict[str, Any]]:
         settings, random = self.settings, np.random.default_rng(self.settings.seed)
-        vectors = citation_pairs.term_vectors(self.rulings, language)
+        wording = Wording([ruling.summary for ruling in self.rulings], language)
         cited = citation_pairs.cited_pairs(self.rulings)
         citers = sorted({pair.first_ruling for pair in cited})
         held = set(citers[HELD_OUT_EVERY - 1 :: HELD_OUT_EVERY][:HELD_OUT_CITERS])
         found = {
             "cited_pairs": cited,
-            "statute_pairs": citation_pairs.statute_pairs(self.rulings, vectors),
+            "statute_pairs": citation_pairs.statute_pairs(self.rulings, wording.vectors),
             "half_pairs": citation_pairs.half_pairs(self.rulings, random),
         }
         kinds = {name: [pair for pair in pairs if held.isdisjoint(pair[:2])] for name, pairs in found.items()}
@@ -61,7 +79,9 @@ class TunedEncoder:
         )
         is_linked = kinds["cited_pairs"] or kinds["statute_pairs"]
         batches = (
-            citation_pairs.topical_batches(pairs, vectors, settings.batch_size, random) if is_linked else []
+            citation_pairs.topical_batches(pairs, wording.vectors, settings.batch_size, random)
+            if is_linked
+            else []
         )
         if not batches:
             raise SensemillError(
@@ -69,10 +89,10 @@ class TunedEncoder:
             )
 
         def losses_at(step: int) -> Losses:
-            firsts = self._vectors([pair.first for pair in batches[step]], "query")
-            scores = SCALE * firsts @ self._vectors([pair.second for pair in batches[step]], "document").T
-            right = torch.arange(len(scores), device=self.device)
-            return {"contrastive": (cross_entropy(scores, right) + cross_entropy(scores.T, right)) / 2}
+            firsts, seconds = [pair.first for pair in batches[step]], [pair.second for pair in batches[step]]
+            encoded = torch.cat([self._vectors(firsts, "query"), self._vectors(seconds, "document")])
+            seen = [text[: CHARACTERS_PER_TOKEN * settings.window] for text in (*firsts, *seconds)]
+            return pair_losses(encoded, torch.from_numpy(wording.cosines(seen)).to(self.device))
 
         checks = list({pair.first_ruling: pair for pair in cited if pair.first_ruling in held}.values())
         before = self._score(checks)

@@ -99,7 +99,7 @@ class LanguageModel:
             epoch, at = divmod(step, per_epoch)
             random = np.random.default_rng([settings.seed, epoch, at + 1])
             batch = self.batch(corpus, order(epoch)[at * size : (at + 1) * size], rows, room, random)
-            return {task: cross_entropy(*outcome) for task, outcome in self._predict(batch).items()}
+            return {task: cross_entropy(*outcome) for task, outcome in self.predict(batch).items()}
 
         before = self._score(corpus, held, room)
         self.model.train()
@@ -143,7 +143,7 @@ class LanguageModel:
         arrays = (*(array[:, :width] for array in (ids, attended, segments, hidden)), is_random)
         return Batch(*(torch.tensor(array, device=self.device) for array in arrays))
 
-    def _predict(self, batch: Batch) -> dict[str, tuple[torch.Tensor, torch.Tensor]]:
+    def predict(self, batch: Batch) -> dict[str, tuple[torch.Tensor, torch.Tensor]]:
         """Scores and right answers for each task."""
         masked = batch.hidden != _IGNORED
         with fast_arithmetic(self.device):
@@ -167,7 +167,7 @@ class LanguageModel:
         for start in range(0, len(rows), self.settings.batch_size):
             batch = self.batch(corpus, rows[start : start + self.settings.batch_size], held, room, random)
             with torch.no_grad():
-                for task, (scores, truth) in self._predict(batch).items():
+                for task, (scores, truth) in self.predict(batch).items():
                     values.setdefault(f"{task}_loss", []).append(
                         cross_entropy(scores, truth, reduction="none")
                     )

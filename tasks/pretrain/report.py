@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from sensemill.tasks.reports.page import Part, render_report
 
-_POINTS = 200
+_POINTS = 50
 
 
 def pretrain_report(
@@ -18,7 +18,7 @@ def pretrain_report(
     for task in losses[0]:
         values = np.array([entry[task] for entry in losses])
         curve.add_scatter(
-            x=[s[-1] + 1 for s in stretches], y=[values[s].mean() for s in stretches], name=task
+            x=[s[-1] + 1 for s in stretches], y=[values[s].mean() for s in stretches], name=_spaced(task)
         )
     boxes = go.Figure(layout={"yaxis_title": "cosine", "boxmode": "group"})
     for moment, by_kind in cosines.items():
@@ -26,10 +26,19 @@ def pretrain_report(
             np.array([np.percentile(v, [5, 25, 50, 75, 95]) for v in by_kind.values()]).reshape(-1, 5).T
         )
         boxes.add_box(
-            x=list(by_kind), lowerfence=low, q1=q1, median=median, q3=q3, upperfence=high, name=moment
+            x=list(map(_spaced, by_kind)),
+            lowerfence=low,
+            q1=q1,
+            median=median,
+            q3=q3,
+            upperfence=high,
+            name=moment,
         )
+    shown_below = {*results["held_out"]["after"], *results["probe"]["after"], "held_out", "probe"}
     facts = [
-        {"figure": name, "value": value} for name, value in results.items() if not isinstance(value, dict)
+        {"figure": _spaced(name), "value": f"{value:,}" if isinstance(value, int) else value}
+        for name, value in results.items()
+        if name not in shown_below
     ]
     parts = [
         Part("The run", rows=facts),
@@ -51,3 +60,7 @@ def pretrain_report(
 
 def _by_moment(figures: dict[str, dict[str, float]]) -> list[dict[str, Any]]:
     return [{"training": moment, **values} for moment, values in figures.items() if values]
+
+
+def _spaced(name: str) -> str:
+    return name.replace("_", " ")

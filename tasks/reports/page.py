@@ -44,5 +44,7 @@ def _cell(value: Any) -> Any:
 
 def _plot(figure: go.Figure, name: str) -> Markup:
     figure = go.Figure(figure).update_layout(template="plotly_white", font_family="system-ui, sans-serif")
+    if figure.layout.margin.t is None and not figure.layout.title.text:
+        figure.update_layout(margin_t=30)
     config = {"displaylogo": False, "responsive": True, "showSendToCloud": False}
     return Markup(figure.to_html(full_html=False, include_plotlyjs=False, config=config, div_id=name))

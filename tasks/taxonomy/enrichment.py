@@ -101,7 +101,9 @@ def enrichment_report(name: str, enrichment: Enrichment, threshold: float) -> st
     curve = go.Figure(layout={"xaxis_title": "threshold", "yaxis": {"title": "share", "range": [0, 1.02]}})
     for column in ("leaves_placed", "placed_rightly"):
         curve.add_scatter(
-            x=[row["threshold"] for row in thresholds], y=[row[column] for row in thresholds], name=column
+            x=[row["threshold"] for row in thresholds],
+            y=[row[column] for row in thresholds],
+            name=column.replace("_", " "),
         )
     curve.add_vline(threshold, line_dash="dot")
     methods = [

@@ -16,7 +16,8 @@ HEAD = "@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <http:/
 TURTLE = f"""{HEAD}
 :a skos:prefLabel "Recht"@de ; skos:notation "01" ; skos:narrower :c .
 :b skos:prefLabel "Bürgschaft auf Zeit"@de-AT , "surety"@en ; skos:broader :a .
-:c <http://www.w3.org/2008/05/skos-xl#prefLabel> [ <http://www.w3.org/2008/05/skos-xl#literalForm> "Kauf"@de ] .
+@prefix xl: <http://www.w3.org/2008/05/skos-xl#> .
+:c xl:prefLabel [ xl:literalForm "Kauf"@de ] .
 :d a skos:Concept ; skos:prefLabel "Steuer" .
 :e skos:prefLabel "Alt"@de ; skos:broader :a ; <http://www.w3.org/2002/07/owl#deprecated> true .
 """
