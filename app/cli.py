@@ -1,5 +1,6 @@
 """The `sensemill` command."""
 
+import gc
 import os
 import sys
 
@@ -40,6 +41,7 @@ for _panel, _modules in {
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # The default makes large imports a fifth slower.
     try:
         cli()
     except (SensemillError, OSError) as error:

@@ -1,5 +1,6 @@
 """A Prefect server on loopback that lives exactly as long as the command that needs it."""
 
+import gc
 import os
 import socket
 import subprocess
@@ -114,6 +115,7 @@ def _serve(descriptor: int, scheduling: bool) -> None:
         os._exit(0)
 
     threading.Thread(target=end_with_parent, daemon=True).start()
+    gc.set_threshold(200_000)  # Starting makes millions of objects, and hardly any garbage.
     import uvicorn
     from prefect.server.api.server import create_app
 
