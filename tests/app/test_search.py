@@ -111,7 +111,7 @@ def test_words_and_filters(store, query, filters, expected):
 
 
 def test_vectors_find_what_shares_no_word_and_obey_the_filters(sample_store):
-    store, query = sensemill.open(sample_store), "passenger injured when boarding a train"
+    store, query = sensemill.open(sample_store), "passenger injured when boarding the train"
     assert not store.search(query, vectors=False)
     assert store.search(query)[0].ruling_id.endswith("MUSTER001")
     assert all(hit.date.year > 2019 for hit in store.search(query, after="2020-01-01"))
