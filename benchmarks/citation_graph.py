@@ -63,9 +63,7 @@ def measure(count: int) -> None:
                 write_rulings(source, count, changed)
                 pool.submit(stage_cost, store, ["rulings", "citations"], source).result()
             seconds, peak, written = pool.submit(stage_cost, store, ["graph"], source).result()
-            print(
-                f"{count:,} rulings, {name}: {seconds:.2f} CPU s, peak {peak:.0f} MB, {written / 1e6:.2f} MB written"
-            )
+            print(f"{count:,} rulings, {name}: {seconds:.2f} CPU s, peak {peak:.0f} MB, wrote {written:,} B")
 
 
 if __name__ == "__main__":

@@ -2,13 +2,14 @@
 
 import argparse
 import logging
-import sys
 import tempfile
+from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 
 import sensemill
-from benchmarks.measure import DATA, SHARED, cpu_seconds, json_lines
+from benchmarks.citation_model import print_scores
+from benchmarks.measure import DATA, cpu_seconds, json_lines
 from sensemill.tasks.citations.finder import Finder
 from tests.stores import build_store
 
@@ -16,12 +17,7 @@ HEADNOTES = DATA / "rulings/bgh-headnotes.jsonl.xz"
 
 
 def accuracy() -> None:
-    sys.path.insert(0, str(SHARED / "tools"))
-    from score_citations import score, sensemill_spans
-
-    scores = score(json_lines(DATA / "citations/ler-dev.jsonl.xz"), sensemill_spans)
-    for (kind, match), (_, _, f1) in scores.items():
-        print(f"ler-dev, {kind}, {match}: F1 {f1:.3f}")
+    print_scores("ler-dev", json_lines(DATA / "citations/ler-dev.jsonl.xz"), Finder("de"))
 
 
 def norms() -> None:
@@ -49,9 +45,8 @@ def links() -> None:
     found = {tuple(ruling_id.rpartition(":")[2] for ruling_id in edge.values()) for edge in edges}
     queries = json_lines(DATA / "search/bgh-precedent-queries.jsonl.xz")
     wanted = {(query["source"], cited) for query in queries for cited in query["relevant"]}
-    print(
-        f"links: the graph has {len(wanted & found):,} of {len(wanted):,} ({len(wanted & found) / len(wanted):.2%})"
-    )
+    had = len(wanted & found)
+    print(f"links: the graph has {had:,} of {len(wanted):,} ({had / len(wanted):.2%})")
 
 
 def speed() -> None:
@@ -62,17 +57,14 @@ def speed() -> None:
     megabytes = sum(len(text.encode()) for text in rulings) / 1e6
     paragraphs = [line for text in rulings for line in text.split("\n") if line.strip()]
 
-    def rate(start: Callable[[], Callable[[str], object]], texts: list[str]) -> float:
-        def read_all() -> None:
-            # A new finder each time, so that no round profits from the targets that the last one cached.
-            find = start()
-            for text in texts:
-                find(text)
+    def seconds(start: Callable[[], Callable[[str], object]], texts: list[str]) -> float:
+        # A new finder each time, so that no round profits from the targets that the last one cached.
+        return cpu_seconds(lambda: deque(map(start(), texts), maxlen=0), repeats=1)
 
-        return megabytes / cpu_seconds(read_all)
-
+    tools = (lambda: Finder("de").find, lambda: CitationExtractor().extract)
     for name, texts in (("whole rulings", rulings), ("line by line", paragraphs)):
-        ours, peer = rate(lambda: Finder("de").find, texts), rate(lambda: CitationExtractor().extract, texts)
+        rounds = [[seconds(tool, texts) for tool in tools] for _ in range(3)]
+        ours, peer = (megabytes / min(times) for times in zip(*rounds, strict=True))
         print(f"speed, {name}: sensemill {ours:.1f} MB/s, refex {peer:.1f} MB/s, ratio {ours / peer:.1f}")
 
 

@@ -73,7 +73,7 @@ def _find(batch: RulingBatch) -> dict[Table, pa.Table]:
 
 
 def graph(run: Run) -> None:
-    """Join the stored citations to the rulings. A ruling that arrives late is linked with no new extraction."""
+    """Join the stored citations to the rulings, so that a late ruling is linked with no new extraction."""
     view, after = run.draft.view, ("rulings", "citations")
     if not view.rows(RULINGS) and run.draft.recipe("graph") is None:
         run.begins(None, after)

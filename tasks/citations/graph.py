@@ -63,7 +63,7 @@ class Directory:
         return rows.to_arrow().cast(CITATION_GRAPH.schema)
 
     def _resolve(self, references: pl.DataFrame) -> pl.DataFrame:
-        """The references that lead to a ruling, with its id. Between different decisions nothing is guessed."""
+        """The references that lead to a ruling, with its id. Between two decisions nothing is guessed."""
         numbered = references.with_row_index("number").lazy()
         only_printed = numbered.filter(_has_only_reporter()).select("number", _REPORTER).explode("reporter")
         ways = {

@@ -19,12 +19,13 @@ def completed_by_rules(text: str, marked: list[Span], laws: Laws, grammar: Gramm
             continue
         if has_anchor(text, position, start):
             spans += rule_spans(text, position, start, grammar)
-        if kind == LAW and text[end - 1].islower():
+        if kind == LAW and not (text[end - 1].isupper() or text[end - 1].isdigit()):
             end = _end_of_name(text, start, end, laws, grammar)
         if more := goes_on(text, end):
             end = more.end()
-        if (opening := _OPENING.get(text[end : end + 1])) and text.count(opening, start, end) > text.count(
-            text[end], start, end
+        closing = text[end : end + 1]
+        if closing in _OPENING and text.rfind(_OPENING[closing], start, end) > text.rfind(
+            closing, start, end
         ):
             end += 1
         spans.append((start, position := end, kind))
@@ -38,7 +39,7 @@ def _end_of_name(text: str, start: int, end: int, laws: Laws, grammar: Grammar) 
         ends = [noun.end() for noun in nouns if title.start() < end <= noun.end()]
         if known := laws.longest_known(text, title.start(), ends):
             return known
-    while loose := grammar["loose_end"].search(text, max(start, end - _LOOK_AHEAD), end):
+    while loose := grammar["loose_end"].search(text, max(start + 1, end - _LOOK_AHEAD), end):
         end = loose.start()
     return end
 

@@ -26,7 +26,7 @@ KIND_OF_END = (LAW, LAW, CASE, LITERATURE)
 BUCKETS = 1 << 20
 WEIGHT_SCALE = 48
 """Weights are stored as bytes, in steps of one over this."""
-BEAM = 12 * WEIGHT_SCALE
+BEAM = 10 * WEIGHT_SCALE
 """A path that lags further behind the best one is given up."""
 IMPOSSIBLE = -(1 << 20)
 MODELS = {"de": Path(__file__).parent / "data/german-spans.npz"}
@@ -100,34 +100,32 @@ def score_labels(buckets: np.ndarray, weights: np.ndarray) -> np.ndarray:
 def best_spans(tokens: np.ndarray, scores: np.ndarray, moves: np.ndarray) -> np.ndarray:
     """Viterbi's algorithm. Returns rows of start, end and last label."""
     count = len(scores)
-    best = np.full((count + 1, WIDTH), IMPOSSIBLE, np.int32)
-    best[0, 0] = top = 0
-    for i in range(count):
-        reached = best[i + 1]
+    # The label that a path came from rides in the lowest bits of its score, so one maximum finds both.
+    ranked = (moves.T * WIDTH + np.arange(WIDTH)).T.astype(np.int32).copy()
+    reached = np.full((count + 1, WIDTH + 1), 4 * IMPOSSIBLE * WIDTH, np.int32)
+    best = np.full(WIDTH, IMPOSSIBLE, np.int32)
+    best[0] = top = 0
+    for i in range(count + 1):
+        row = reached[i]
         for before in range(WIDTH):
-            lag = best[i, before] - top
+            lag = int(best[before]) - top
             # `outside` is always kept, so that some path reaches the end.
             if lag > -BEAM or before == 0:
-                for label in range(WIDTH):
-                    reached[label] = max(reached[label], lag + moves[before, label])
+                for label in range(WIDTH + 1):
+                    row[label] = max(row[label], np.int32(lag * WIDTH + ranked[before, label]))
         top = IMPOSSIBLE
-        for label in range(WIDTH):
-            reached[label] += scores[i, label]
-            top = max(top, reached[label])
+        for label in range(WIDTH if i < count else 0):
+            best[label] = row[label] // WIDTH + scores[i, label]
+            top = max(top, int(best[label]))
     spans = np.empty((count, 3), np.int32)
-    found, after = count, WIDTH
+    found, label = count, WIDTH
     for i in range(count - 1, -1, -1):
-        # The label rides in the lowest bits, so that one maximum finds it.
-        ranked = IMPOSSIBLE * 4 * WIDTH
-        for other in range(WIDTH):
-            ranked = max(ranked, (int(best[i + 1, other]) + moves[other, after]) * WIDTH + other)
-        label = ranked & (WIDTH - 1)
+        label = reached[i + 1, label] & (WIDTH - 1)
         if label >= WHOLE:
             found -= 1
             spans[found, 1], spans[found, 2] = tokens[t.END, PADDING + i], label
         if label >= FIRST_BEGIN:
             spans[found, 0] = tokens[t.START, PADDING + i]
-        after = label
     return spans[found:]
 
 

@@ -96,6 +96,13 @@ def tokenize(text: np.ndarray, characters: np.ndarray, lexicon: np.ndarray) -> n
                 slash += 1 if code == 47 else 0
                 last = kind
             i += 1
+            # Most characters lie in a word's run of small letters, where only the hashes change.
+            while last == LOWER and run > 1 and i - start > 3 and codes[i] & 7 == LOWER:
+                code = codes[i] >> 3
+                word = (word * 1000003 + code) & HASH_MASK
+                recent = ((recent << 5) | (code & 31)) & ((1 << 50) - 1)
+                head = (head * 1000003 + code) & HASH_MASK
+                i += 1
             coming, code, beyond = codes[i] & 7, codes[i] >> 3, codes[i + 1] & 7
             if first == MARK:
                 if code != 167 or codes[i] != codes[start]:  # only §§ is one token of two marks
@@ -152,7 +159,7 @@ def tokenize(text: np.ndarray, characters: np.ndarray, lexicon: np.ndarray) -> n
         count += 1
         i += min(dotted, 1)
     tokens[:, count : count + PADDING] = 0
-    return tokens[:, : count + PADDING].copy()
+    return tokens[:, : count + PADDING]
 
 
 def near_landmarks(tokens: np.ndarray) -> np.ndarray:
@@ -162,7 +169,7 @@ def near_landmarks(tokens: np.ndarray) -> np.ndarray:
     found = last = 0
     for i in range(count):
         word_class = tokens[CLASS, i]
-        is_landmark = word_class > PROSE or word_class == LABEL or word_class == OPENS
+        is_landmark = word_class != PROSE and (word_class >= OPENS or word_class in (LABEL, NUMBER))
         if is_landmark or i == 0 or i == count - 1:
             for near in range(max(last, i - NEAR), min(count, i + NEAR + 1)):
                 kept[found] = near
@@ -172,7 +179,7 @@ def near_landmarks(tokens: np.ndarray) -> np.ndarray:
     for row in range(BEHIND):
         for i in range(found):
             near_ones[row, i] = tokens[row, kept[i]]
-    near_ones[BEHIND:] = 0
+    near_ones[BEHIND:, :PADDING] = near_ones[BEHIND:, -PADDING:] = 0
     return near_ones
 
 

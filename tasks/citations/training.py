@@ -23,14 +23,14 @@ from sensemill.tasks.citations.span_model import (
 )
 from sensemill.tasks.citations.variation import Variation
 
-EPOCHS = 10
-LEARNING_RATE = 0.2
+EPOCHS = 8
+LEARNING_RATE = 0.15
 DROPOUT = 0.3
 WORD_DROPOUT = 0.3
 MARGIN = 1.0
 """How far the right label must lead at each token."""
 SMALLEST_WEIGHT = 4
-CAUTION = 3.0
+CAUTION = 1.0
 """AdaGrad's starting sum. It keeps a rare feature from taking a full step for a small error."""
 BONUS = {"whole law": 1.5, "begin law": 1.0, "begin section": 0.5, "begin literature": 0.5}
 """New rulings name new laws, of which the model is less sure than of those it learned."""

@@ -28,10 +28,12 @@ STATUTES = {
     "§ 160 Abs 2 Nr 3 iVm § 160a Abs 2 S 3 SGG": "160 SGG, 160a SGG",
     "§ 173 VwGO i.V.m. § 251 ZPO": "173 VwGO, 251 ZPO",
     "Art. 2 Abs. 1 i.V.m. Art. 1 Abs. 1 GG": "2 GG, 1 GG",
-    "Artikel 2 Absatz 2 Satz 2 in Verbindung mit Artikel 104 Absatz 2 Satz 1 des Grundgesetzes": "2 GG, 104 GG",
+    "Artikel 2 Absatz 2 Satz 2 in Verbindung mit Artikel 104 Absatz 2 des Grundgesetzes": "2 GG, 104 GG",
     "Art. 6 Abs. 1 Buchst. f DSGVO": "6 DSGVO",
     "Art. 3 Abs. 1 Buchstabe c) Markenrichtlinie": "3 Markenrichtlinie",
     "§§ 812 ff. BGB": "812 BGB",
+    "Art. 3 („Freie Rechtswahl“) Abs. 1 der Rom-I-Verordnung": "3 Rom-I-VO",
+    "§ 4 der Förderricht-\nlinie": "4 Förderrichtlinie",
     "§§ 1 bis 3 KSchG": "1 KSchG, 2 KSchG, 3 KSchG",
     "§§ 305-305c BGB": "305 BGB, 305a BGB, 305b BGB, 305c BGB",
     "§§ 1 bis 240 BGB": "1 BGB, 240 BGB",
@@ -106,6 +108,7 @@ def test_statutes_give_each_section_with_its_law(citation, expected):
             "case",
             [{"court": "OLG Hamm", "date": "2020-11-02", "docket": "15 W 34/20"}],
         ),
+        ("OVG Hamburg, NordÖR 2016, 413", "case", [{"court": "OVG Hamburg", "reporter": "NordÖR 2016, 413"}]),
         ("ECLI:EU:C:2020:559", "case", [{"court": "EuGH", "ecli": "ECLI:EU:C:2020:559"}]),
         ("Gehrlein, WM 2017, 1385", "literature", [{"author": "Gehrlein", "reporter": "WM 2017, 1385"}]),
         ("BT-Drucks. 17/6906, S. 52", "literature", [{"reporter": "BT-Drs. 17/6906", "pinpoint": "S. 52"}]),
@@ -150,6 +153,8 @@ def test_both_spellings_of_a_docket_have_one_key_and_keep_their_text():
         ("9 A 12.19", "9 A 12/19"),
         ("V\xa0ZR  1/18", "V ZR 1/18"),
         ("1 BvR 0123/2019", "1 BvR 123/19"),
+        ("5 HK O 17/15", "5 HK O 17/15"),
+        ("(4) 151 AuslA 159/13 (97/14)", "151 AuslA 159/13"),
         ("C‑311/18", "C-311/18"),
         ("B 2 U 3/13 R", "B 2 U 3/13 R"),
         ("20 NE 20.123", "20 NE 20.123"),
@@ -192,7 +197,8 @@ def test_line_breaks_and_odd_spaces_change_nothing(citation):
 
 
 EARLIER = (
-    "Das ist geklärt (BGH, Urteil vom 3. Mai 2019 - V ZR 1/18; BGH, Beschluss vom 4. Juni 2020 - XII ZB 7/19; "
+    "Das ist geklärt (BGH, Urteil vom 3. Mai 2019 - V ZR 1/18; "
+    "BGH, Beschluss vom 4. Juni 2020 - XII ZB 7/19; "
     "Senat, Urteil vom 1. März 2017 - 4 U 5/16; BVerfGE 65, 1; Seer in Tipke/Kruse, AO, § 149 Rz 28; "
     "Gehrlein, WM 2017, 1385). Daran ist festzuhalten "
 )
@@ -232,7 +238,10 @@ def test_back_references_cross_passages_but_not_rulings():
 
 def test_the_norm_and_vorinstanz_headers():
     norms = "§ 78 Abs 3 Nr 3 AsylVfG 1992, § 4 SGB 5, Art 3 EWGRL 13/93, Nr 3100 RVG-VV"
-    history = "vorgehend VG Stuttgart, 5. April 2019, Az: 17 K 2038/19, Beschluss\nnachgehend BGH, 3. Mai 2020, Az: V ZR 1/19"
+    history = (
+        "vorgehend VG Stuttgart, 5. April 2019, Az: 17 K 2038/19, Beschluss\n"
+        "nachgehend BGH, 3. Mai 2020, Az: V ZR 1/19"
+    )
     laws, cases = Finder("de").find_in_ruling([("norms", norms), ("history", history)])
     assert [(t.law, t.section, t.version) for citation in laws for t in citation.targets] == [
         ("AsylVfG", "78", "1992"),

@@ -61,7 +61,8 @@ def test_ukrainian(citation, expected):
 
 def test_english():
     pytest.importorskip("eyecite")
-    text = "Roe v. Wade, 410 U.S. 113 (1973). Id. at 125. See 42 U.S.C. § 1983; section 3(1) of the Human Rights Act 1998; [2019] UKSC 41."
+    text = "Roe v. Wade, 410 U.S. 113 (1973). Id. at 125. See 42 U.S.C. § 1983; "
+    text += "section 3(1) of the Human Rights Act 1998; [2019] UKSC 41."
     assert found(text, "en") == [
         "scotus | 410 U.S. 113",
         "scotus | 410 U.S. 113",

@@ -6,12 +6,22 @@ import pytest
 from sensemill.tasks.citations.finder import Finder
 
 WORDS = {
-    "de": """§ §§ Art. Abs. Nr. S. ff. f. a.F. i.V.m. bis und des der BGB SGB V I Gesetzes vom Richtlinie 93/13/EWG BGH OLG Hamm
-    Urteil Senat Mai 31.2.2019 ZR 1/18 12.19 BVerfGE NJW Rn. a.a.O. aaO ders. in Müller ECLI: EU:C:2020:559 Az: vorgehend
-    Anlage zu Teil SozR BeckOK dieses BT-Drs. 305c""",
-    "pl": "art. § ust. pkt w zw. z i k.c. ustawy o dnia 3 maja r. Dz.U. poz. sygn. FSK I 25/20 SN WSA tej 385³ C-180/10 OSNC",
-    "uk": "ст. статті ч. п. частини першої КАС України Закону « » № 796-ХІІ у справі 160/28752/23 від 3 травня року цього та",
-    "en": "section s. (1) of the Human Act 1998 [2019] UKSC 41 410 U.S. 113 Id. at supra v. § U.S.C. and to",
+    "de": """
+        § §§ Art. Abs. Nr. S. ff. f. a.F. i.V.m. bis und des der BGB SGB V I Gesetzes vom Richtlinie
+        93/13/EWG BGH OLG Hamm Urteil Senat Mai 31.2.2019 ZR 1/18 12.19 BVerfGE NJW Rn. a.a.O. aaO ders.
+        in Müller ECLI: EU:C:2020:559 Az: vorgehend Anlage zu Teil SozR BeckOK dieses BT-Drs. 305c
+    """,
+    "pl": """
+        art. § ust. pkt w zw. z i k.c. ustawy o dnia 3 maja r. Dz.U. poz. sygn. FSK I 25/20 SN WSA tej
+        385³ C-180/10 OSNC
+    """,
+    "uk": """
+        ст. статті ч. п. частини першої КАС України Закону « » № 796-ХІІ у справі 160/28752/23 від 3
+        травня року цього та
+    """,
+    "en": """
+        section s. (1) of the Human Act 1998 [2019] UKSC 41 410 U.S. 113 Id. at supra v. § U.S.C. and to
+    """,
 }
 MARKS = [*"()<>[],;.:-–/={}\n\xa0\xad\u200b\0\u0308²٣😀\ud800", "0", "1", "12", "2019", "9" * 30]
 SECTIONS = ("reasons", "norms", "history")
