@@ -19,6 +19,7 @@ from sensemill.schemas.folders import cache_folder
 from sensemill.tasks.embeddings.hub import LocatedModel, locate_model
 from sensemill.tasks.evaluation.grid import Trial
 from sensemill.tasks.evaluation.measures import headline
+from sensemill.tasks.evaluation.wording import trial_name
 from sensemill.tasks.senses.model import SenseModel
 from sensemill.tasks.senses.tagger import Tagger
 from sensemill.tasks.senses.training import train_model
@@ -43,7 +44,7 @@ def run_study(
         with FileLock(kept.with_suffix(".lock")):
             if not kept.exists():
                 label, work = f"trial {number} of {len(trials)}", kept.with_suffix("")
-                console.print(f"{label}: {trial.model} {json.dumps(trial.varied)}", style="dim")
+                console.print(f"{label}: {trial_name(trial.model, trial.varied)}", style="dim")
                 figures = _run_trial(snapshot, language, trial, encoder, work, judge, label)
                 (work / kept.name).write_text(json.dumps(figures), encoding="utf-8")
                 (work / kept.name).replace(kept)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from sensemill.commands.options import JsonOption, ReleaseOption, StoreOption, open_store, print_json
-from sensemill.tasks.evaluation.wording import described, notes, percent
+from sensemill.tasks.evaluation.wording import counted, described, notes, percent, trial_name
 
 commands = typer.Typer()
 
@@ -68,8 +68,7 @@ def evaluate(
         return print_json(results)
     rows = {results["model"]: results, "most frequent sense": results["most_frequent_sense"]}
     for trial in results["study"]:
-        settings = (f"{name}={value}" for name, value in trial["settings"].items())
-        rows[f"trial: {trial['model']} {' '.join(settings)}"] = trial
+        rows[f"trial: {trial_name(trial['model'], trial['settings'])}"] = trial
     lines = [f"{percent(row['micro']):>8}{percent(row['macro']):>8}  {name}" for name, row in rows.items()]
     heading = f"Release {opened.release}: {described(results)}"
     typer.echo("\n".join([heading, f"{'micro':>8}{'macro':>8}", *lines, *notes(results), f"Report: {out}"]))
@@ -110,11 +109,11 @@ def dataset(
         return print_json(written)
     splits = ", ".join(f"{count:,} {split}" for split, count in written["splits"].items())
     typer.echo(
-        f"Wrote {written['uses']:,} uses of {written['senses']:,} senses in {written['rulings']:,} rulings "
-        f"of release {written['release']} to {out}: {splits}"
+        f"Wrote {counted(written['uses'], 'use')} of {counted(written['senses'], 'sense')} in "
+        f"{counted(written['rulings'], 'ruling')} of release {written['release']} to {out}: {splits}"
     )
     if written["untagged_rulings"]:
-        typer.echo(f"Left out for lack of tags: {written['untagged_rulings']:,} rulings. Run: sensemill tag")
+        typer.echo(f"Rulings left out for lack of tags: {written['untagged_rulings']:,}. Run: sensemill tag")
 
 
 @commands.command()
@@ -148,7 +147,7 @@ def sample(
     )
     if as_json:
         return print_json(written)
-    typer.echo(f"Wrote {written['uses']:,} uses of {written['words']:,} words to {out}")
+    typer.echo(f"Wrote {counted(written['uses'], 'use')} of {counted(written['words'], 'word')} to {out}")
     if written["interface"]:
         typer.echo(f"Import it into Label Studio, with this labeling interface: {written['interface']}.")
     else:
@@ -183,11 +182,11 @@ def _gold_lines(gold: dict[str, Any]) -> Iterator[str]:
     def figure(value: float | None) -> str:
         return "-" if value is None else f"{value:.2f}"
 
-    yield f"{gold['uses']:,} uses are settled, {len(disputed):,} disputed, {gold['unanswered']:,} unanswered."
+    yield f"Uses: {gold['uses']:,} settled, {len(disputed):,} disputed, {gold['unanswered']:,} unanswered."
     yield "Answers: " + ", ".join(f"{count:,} by {labeller}" for labeller, count in gold["labellers"].items())
     if agreement := gold["agreement"]:
         yield (
-            f"Agreement on {agreement['items']:,} uses: {percent(agreement['observed'])}; "
+            f"Agreement on {counted(agreement['items'], 'use')}: {percent(agreement['observed'])}; "
             f"Krippendorff's alpha {figure(agreement['alpha'])}, "
             f"within words {figure(agreement['alpha_within_words'])}"
         )

@@ -31,7 +31,7 @@ def add_senses(doc: Doc, key: str, tags: Sequence[Any]) -> None:
         for tag in tags
     ]
     attrs = {"scores": [float(tag.probability) for tag in tags], "words": [tag.word for tag in tags]}
-    doc.spans[key] = SpanGroup(doc, name=key, attrs=attrs, spans=spans)
+    doc.spans[key] = SpanGroup(doc, name=key, attrs=attrs, spans=spans)  # type: ignore[arg-type]
 
 
 def passage_docs(batches: Iterable[pa.RecordBatch]) -> Iterator[Doc]:
@@ -84,7 +84,7 @@ def _blank(language: str) -> spacy.Language:
         nlp = spacy.blank(language)
     except ImportError:
         nlp = spacy.blank("xx")
-    nlp.tokenizer.max_cache_size = _CACHED_WORDS  # type: ignore[attr-defined]
+    nlp.tokenizer.max_cache_size = _CACHED_WORDS  # type: ignore[union-attr]
     return nlp
 
 

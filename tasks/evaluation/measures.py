@@ -46,11 +46,11 @@ def headline(judged: pl.DataFrame) -> dict[str, Any]:
     abstains = _IS_TAGGED & pl.col("answer").is_null()
     shares = judged.select(lost=abstains.filter(_HAS_SENSE).mean(), none=abstains.filter(~_HAS_SENSE).mean())
     bins = _bins(judged)
-    gaps = (bins["accuracy"] - bins["probability"]).abs() * bins["uses"]
+    gap = (pl.col("accuracy") - pl.col("probability")).abs().dot("uses") / pl.col("uses").sum()
     return {
         **_accuracy(judged, "best"),
         **shares.row(0, named=True),
-        "calibration_error": gaps.sum() / bins["uses"].sum() if bins.height else None,
+        "calibration_error": bins.select(gap).item() if bins.height else None,
     }
 
 

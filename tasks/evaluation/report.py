@@ -14,7 +14,7 @@ from sensemill.tasks.reports.page import Part, render_report
 Rows = Sequence[Mapping[str, Any]]
 
 _QUOTED_CHARACTERS = 160
-_SHARE = {"tickformat": ".0%"}
+_SHARE = {"tickformat": ".1~%"}
 
 
 def evaluation_report(results: dict[str, Any], judged: pl.DataFrame) -> str:
@@ -107,7 +107,7 @@ def _study(trials: Rows) -> Iterator[Part]:
         own = dict(enumerate((trial for trial in trials if trial["model"] == model), 1))
         figures = ("dev_micro", "dev_macro", "micro", "macro")
         rows = [
-            {"trial": number, **trial["settings"], **{name: trial[name] for name in figures}}
+            {"trial": number, **{name: trial[name] for name in figures}, **trial["settings"]}
             for number, trial in own.items()
         ]
         curves = {f"trial {number}": trial["curve"] for number, trial in own.items()}

@@ -243,7 +243,7 @@ def test_rulings_without_tags_are_reported(cli, store, store_path, build, tmp_pa
     shutil.rmtree(store_path)
     shutil.copytree(str(store.snapshot.location), store_path)
     build("rulings", stages=["rulings"], rulings=more)
-    assert "lack of tags: 2 rulings" in cli("dataset", "--out", tmp_path / "a", "--store", store_path)[1]
+    assert "lack of tags: 2." in cli("dataset", "--out", tmp_path / "a", "--store", store_path)[1]
 
 
 def csv_rows(path):
