@@ -14,11 +14,12 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import IO, Any, Self
 
 import pyarrow as pa
 
+from sensemill.schemas.errors import InputError
 from sensemill.tasks.rulings.limits import MAX_INNER_FILE_BYTES
 
 HEAD_BYTES = 65536
@@ -44,8 +45,8 @@ _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     b"\x28\xb5\x2f\xfd": partial(pa.CompressedInputStream, compression="zstd"),
 }
 _LITTER = re.compile(
-    r"(?:^|/)(?:\.[^./]|__MACOSX|~\$|(?:Thumbs\.db|desktop\.ini|SHA\d+SUMS|(?:README|LICEN[CS]E)(?:\.\w+)?)$)"
-    r"|(?:\.(?:jpe?g|png|gif|tiff?|bmp|svg|webp|wmf|emf|css|dtd|xsd|xslt?|md|bak)|~)$",
+    r"(?:^|/)(?:\.[^./]|__MACOSX|~\$|(?:Thumbs\.db|desktop\.ini|SHA\d+SUMS|(?:README|LICEN[CS]E|CHANGELOG)(?:\.\w+)?)$)"
+    r"|(?:\.(?:jpe?g|png|gif|tiff?|bmp|svg|webp|wmf|emf|css|dtd|xsd|xslt?|bak)|~)$",
     re.IGNORECASE,
 )
 
@@ -91,6 +92,16 @@ def peek(stream: Stream) -> tuple[bytes, Stream]:
 
 def decompressed(head: bytes, stream: Stream) -> Stream | None:
     return next((read(stream) for magic, read in _DECOMPRESSORS.items() if head.startswith(magic)), None)
+
+
+def plain_name(name: str) -> PurePosixPath:
+    """A file's name without the suffix of its compression."""
+    return PurePosixPath(re.sub(r"(?i)\.(?:gz|bz2|xz|zst)$", "", name))
+
+
+def refuse_office_document(archive: str, member: str) -> None:
+    if member in ("[Content_Types].xml", "META-INF/manifest.xml"):
+        raise InputError(archive, "is an office document", 'Save a table as "CSV UTF-8".')
 
 
 def archive_members(head: bytes, stream: Stream) -> Iterator[Member] | None:

@@ -4,7 +4,7 @@ import codecs
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from lxml import etree
@@ -30,7 +30,6 @@ _FORMATS = "Give court XML, JSON Lines, CSV or Parquet, or a folder or archive o
 _ROOT = re.compile(
     rb"(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([\w.-]+)", re.DOTALL
 )
-_COMPRESSED_NAME = re.compile(r"\.(?:gz|bz2|xz|zst)$", re.IGNORECASE)
 
 
 def read_records(path: Path, settings: RulingSettings) -> Iterator[Record]:
@@ -76,8 +75,7 @@ def _unreadable(name: str, error: Exception) -> InputError:
 def _members(members: Iterable[Member], name: str, settings: RulingSettings, depth: int) -> Iterator[Record]:
     for inner, open_member in members:
         member, count = f"{name}/{_printable(inner)}", 0
-        if inner == "[Content_Types].xml" or inner == "META-INF/manifest.xml":
-            raise InputError(name, "is an office document", 'Save a table as "CSV UTF-8".')
+        containers.refuse_office_document(name, inner)
         try:
             with open_member() as stream:
                 for record in _file(stream, member, settings, depth + 1):
@@ -117,10 +115,6 @@ def _file(stream: Stream, name: str, settings: RulingSettings, depth: int) -> It
         yield from _table_or_text(stream, name, settings)
 
 
-def _file_name(name: str) -> PurePosixPath:
-    return PurePosixPath(_COMPRESSED_NAME.sub("", name))
-
-
 def _whole(stream: Stream, name: str) -> bytes:
     data = stream.read(MAX_RECORD_BYTES + 1)
     if len(data) > MAX_RECORD_BYTES:
@@ -136,12 +130,14 @@ def _xml(start: bytes, stream: Stream, name: str, settings: RulingSettings) -> I
     root = match[1].decode() if (match := _ROOT.match(start)) else ""
 
     def kind(tag: str) -> str:
-        return "xml" if formats[tag].id else f"xml:{_file_name(name).stem}"
+        return "xml" if formats[tag].id else f"xml:{containers.plain_name(name).stem}"
 
     if root in formats and not is_utf_16:
         yield Record(name, kind(root), _whole(stream, name))
         return
     if not any(re.search(rb"[<:]%b[\s/>]" % re.escape(tag.encode()), start) for tag in formats):
+        if root == "mediawiki":
+            raise InputError(name, "is a MediaWiki dump", "Read it with: sensemill wiki")
         if root.lower() == "html":
             raise InputError(name, "is a web page, not a ruling", _FORMATS)
         raise InputError(
@@ -177,10 +173,10 @@ def _ruling_elements(stream: Stream, name: str, tags: list[str]) -> Iterator[Any
 
 
 def _table_or_text(stream: Stream, name: str, settings: RulingSettings) -> Iterator[Record]:
-    file = _file_name(name)
+    file = containers.plain_name(name)
     head, stream = containers.peek(stream)
     header = b"|".join(re.escape(column.encode()) for column in required_columns(settings)[0])
-    if file.suffix.lower() == ".txt" and not re.search(
+    if file.suffix.lower() in (".txt", ".md") and not re.search(
         rb'(?im)(?:^|[,;\t|\xbf])"?(?:%b)"?[,;\t|\r\n]' % header, head[:2000]
     ):
         yield Record(name, f"text:{file.stem}", _whole(stream, name))

@@ -3,11 +3,13 @@ import zipfile
 
 import pytest
 
+import sensemill
 from sensemill.infra.downloads.rii import feed_changes, forget, sync_feed
 from sensemill.schemas.errors import InputError
 from sensemill.schemas.settings.rulings import RulingSettings
 from sensemill.tasks.rulings.parse import parse_record
 from sensemill.tasks.rulings.records import read_records
+from tests.data import shared
 
 
 def publish(site, rulings, hosts=None):
@@ -100,3 +102,22 @@ def test_a_server_that_goes_down_stops_the_sync_and_the_next_one_resumes(site, t
     site.faults.clear()
     assert sync(site, tmp_path) == ["Text"] * 40
     assert len(fetched(site)) == 35
+
+
+def test_the_real_table_of_contents_is_understood(site, tmp_path):
+    contents = shared("data/rulings/rii-toc-excerpt.xml").read_bytes()
+    site.files["/rii-toc.xml"] = contents
+    assert feed_changes(tmp_path, site.settings, ()) == contents.count(b"<item>")
+
+
+def test_the_command_follows_the_feed(cli, site, store_path, monkeypatch):
+    monkeypatch.setenv("SENSEMILL_DOWNLOADS__RII_URL", site.settings.rii_url)
+    for rulings, new in [({"A": "eins", "B": "zwei"}, "AB"), ({"A": "eins", "B": "neu", "C": "drei"}, "BC")]:
+        publish(site, rulings)
+        site.requests.clear()
+        assert cli("rulings", "rii", "--store", store_path)[0] == 0
+        assert fetched(site) == [f"/jb-{doknr}.zip" for doknr in new]
+        passages = sensemill.open(store_path).table("passages").to_pylist()
+        assert {row["ruling_id"]: row["text"] for row in passages} == {
+            f"rii:{k}": v for k, v in rulings.items()
+        }
