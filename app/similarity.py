@@ -1,12 +1,15 @@
 """Similar rulings and their cluster map, for the command line, Python and the page."""
 
 import textwrap
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 from statistics import mode
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from sensemill.infra.store.snapshot import Snapshot, sql_in, sql_text
 from sensemill.schemas.errors import SensemillError
@@ -17,6 +20,9 @@ from sensemill.tasks.similar.model import FEWEST_RULINGS, MOST_RULINGS, ClusterM
 
 # These sections list statutes and dockets; they do not say what a ruling is about.
 _PROSE = "section NOT IN ('norms', 'history', 'heading')"
+
+Piece = tuple[str, pa.Array, np.ndarray]
+"""A section, and some rulings' ids with their vectors of it, which have length 1."""
 
 
 class RulingMap(ClusterMap):
@@ -31,10 +37,11 @@ def similar(
     snapshot: Snapshot, ruling_id: str, *, section: str | None = None, limit: int = 500
 ) -> list[Neighbour]:
     """The nearest rulings, best first, by the exact cosine of whole rulings or of one section."""
-    ruling_id, section = snapshot.ruling_id(ruling_id), section or WHOLE_RULING
+    if limit < 1:
+        raise SensemillError(f"The limit must be 1 or more, not {limit}.")
+    ruling_id, section = snapshot.ruling_id(ruling_id), (section or WHOLE_RULING).lower()
     vector = _vectors_with(snapshot, ruling_id, section)[section]
-    rows = _nearest(snapshot, ruling_id, section, vector, limit)
-    return _neighbours(snapshot, rows["ruling_id"].to_pylist(), _scores(rows))
+    return _neighbours(snapshot, _nearest(snapshot, ruling_id, {section: vector}, limit)[section])
 
 
 def cluster_map(
@@ -45,12 +52,12 @@ def cluster_map(
         raise SensemillError(f"A map has 2 or 3 dimensions, not {dimensions}.")
     if not FEWEST_RULINGS <= limit <= MOST_RULINGS:
         raise SensemillError(f"A map shows {FEWEST_RULINGS} to {MOST_RULINGS} neighbours, not {limit}.")
-    ruling_id, section = snapshot.ruling_id(ruling_id), section or WHOLE_RULING
+    ruling_id, section = snapshot.ruling_id(ruling_id), (section or WHOLE_RULING).lower()
     own = _vectors_with(snapshot, ruling_id, section)
-    rows = _nearest(snapshot, ruling_id, section, own[section], limit, "vector")
-    if len(rows) < FEWEST_RULINGS:
+    nearest = _nearest(snapshot, ruling_id, own, limit)
+    if (count := len(nearest[section])) < FEWEST_RULINGS:
         raise TooFewRulings(
-            f"Too few rulings to cluster: {ruling_id} has {len(rows)} neighbours, and a map needs "
+            f"Too few rulings to cluster: {ruling_id} has {count} neighbours, and a map needs "
             f"{FEWEST_RULINGS}. List them with sensemill similar, or add rulings."
         )
 
@@ -58,25 +65,23 @@ def cluster_map(
 
     from sensemill.tasks.similar.mapping import build_map
 
-    ids = [ruling_id, *rows["ruling_id"].to_pylist()]
-    members = sql_in("ruling_id", ids)
+    scores = {ruling_id: 1.0} | nearest[section]
+    members, in_section = sql_in("ruling_id", scores), f"section = {sql_text(section)}"
+    rows = snapshot.table(SECTION_EMBEDDINGS, ["ruling_id", "vector"], f"{members} AND {in_section}")
+    vectors = dict(zip(rows["ruling_id"].to_pylist(), rows["vector"].to_numpy(), strict=True))
     language = mode(snapshot.table(RULINGS, ["language"], members)["language"].to_pylist())
-    read = _PROSE if section == WHOLE_RULING else f"section = {sql_text(section)}"
+    read = _PROSE if section == WHOLE_RULING else in_section
     passages = snapshot.table(PASSAGES, ["ruling_id", "passage_id", "text"], f"{members} AND {read}")
     # Statutes come from the whole ruling: a headnote leaves them to the header, and the facts to the reasons.
     citations = pl.DataFrame(snapshot.table(CITATIONS, where=members))
-    curves = {
-        name: _scores(rows if name == section else _nearest(snapshot, ruling_id, name, vector, limit))
-        for name, vector in own.items()
-    }
     found = build_map(
-        _neighbours(snapshot, ids, [1.0, *curves[section]]),
-        np.vstack([own[section], *rows["vector"].to_numpy()]),
+        _neighbours(snapshot, scores),
+        np.vstack([vectors[member] for member in scores]),
         passages=pl.DataFrame(passages),
         citations=citations,
         language=language,
         section=section,
-        scores_by_section={name: scores for name, scores in curves.items() if scores},
+        scores_by_section={name: list(nearest[name].values()) for name in own if nearest[name]},
         dimensions=dimensions,
     )
     return RulingMap(**vars(found))
@@ -113,24 +118,38 @@ def _vectors_with(snapshot: Snapshot, ruling_id: str, section: str) -> dict[str,
 
 
 def _nearest(
-    snapshot: Snapshot, ruling_id: str, section: str, vector: np.ndarray, limit: int, *columns: str
-) -> pa.Table:
-    if limit < 1:
-        raise SensemillError(f"The limit must be 1 or more, not {limit}.")
-    (dataset,) = snapshot.datasets(SECTION_EMBEDDINGS)
-    wanted = min(limit, snapshot.rows(RULINGS))
-    return dataset.to_table(
-        columns=["ruling_id", "_distance", *columns],
-        nearest={"column": "vector", "q": vector, "k": wanted, "metric": "cosine", "use_index": False},
-        filter=f"section = {sql_text(section)} AND ruling_id != {sql_text(ruling_id)}",
-        prefilter=True,
-    ).sort_by([("_distance", "ascending"), ("ruling_id", "ascending")])
+    snapshot: Snapshot, ruling_id: str, own: dict[str, np.ndarray], limit: int
+) -> dict[str, dict[str, float]]:
+    """For each section in `own`, the cosines of the nearest other rulings, by id and best first."""
+    pieces = _whole_rulings(snapshot) if list(own) == [WHOLE_RULING] else _pieces(snapshot, own)
+    scored = defaultdict(list)
+    for section, ids, vectors in pieces:
+        cosines = (vectors @ own[section]).astype(float).round(5).clip(-1, 1)
+        scored[section].append(pa.table({"id": ids, "cosine": cosines}))
+    nearest = {}
+    for section, tables in scored.items():
+        rows = pa.concat_tables(tables)
+        order = [("cosine", "descending"), ("id", "ascending")]
+        best = rows.take(pc.select_k_unstable(rows, min(limit + 1, len(rows)), order)).to_pylist()
+        others = [(row["id"], row["cosine"]) for row in best if row["id"] != ruling_id]
+        nearest[section] = dict(others[:limit])
+    return nearest
 
 
-def _scores(rows: pa.Table) -> list[float]:
-    return [round(1 - distance, 5) for distance in rows["_distance"].to_pylist()]
+def _pieces(snapshot: Snapshot, sections: Collection[str]) -> Iterator[Piece]:
+    """The sections lie interleaved, so reading them all is several times faster than Lance's filter."""
+    for batch in snapshot.batches(SECTION_EMBEDDINGS, ["ruling_id", "section", "vector"]):
+        for section in sections:
+            if rows := batch.filter(pc.equal(batch["section"], section)):
+                yield section, rows["ruling_id"], rows["vector"].flatten().to_numpy().reshape(len(rows), -1)
 
 
-def _neighbours(snapshot: Snapshot, ruling_ids: list[str], scores: list[float]) -> list[Neighbour]:
-    cards = ruling_cards(snapshot, ruling_ids)
-    return [Neighbour(**cards[id_], score=score) for id_, score in zip(ruling_ids, scores, strict=True)]
+@lru_cache(maxsize=1)
+def _whole_rulings(snapshot: Snapshot) -> list[Piece]:
+    """Kept in memory, because every ruling's page asks for them."""
+    return list(_pieces(snapshot, [WHOLE_RULING]))
+
+
+def _neighbours(snapshot: Snapshot, scores: dict[str, float]) -> list[Neighbour]:
+    cards = ruling_cards(snapshot, scores)
+    return [Neighbour(**cards[ruling_id], score=score) for ruling_id, score in scores.items()]

@@ -5,9 +5,11 @@ from pathlib import PurePosixPath
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
+import polars as pl
 from fastapi import APIRouter, Depends, Query, Response
 
 from sensemill.infra.store.catalog import release_names, release_numbers
+from sensemill.infra.store.snapshot import Snapshot
 from sensemill.schemas.tables import PUBLIC_TABLES
 from sensemill.schemas.tables.accounts import REJECTS
 from sensemill.web.edition import Current, NotFound
@@ -38,7 +40,7 @@ def release(
         "inputs": [_last_part(source) for source in snapshot.manifest.inputs],
         "models": sorted(snapshot.manifest.models),
         "changes": _changes(edition, earlier[-1], number) if earlier else None,
-        "rejects": snapshot.scan(REJECTS).slice(offset, limit).collect().to_dicts(),
+        "rejects": _rejects(snapshot, offset, limit),
         "limit": limit,
         "offset": offset,
         "releases": numbers,
@@ -57,6 +59,13 @@ def _changes(edition: Current, before: int, after: int) -> dict[str, Any]:
     }
 
 
+def _rejects(snapshot: Snapshot, offset: int, limit: int) -> list[dict[str, str]]:
+    rejects = snapshot.scan(REJECTS).slice(offset, limit).collect()
+    for source in sorted(snapshot.manifest.inputs, key=len, reverse=True):
+        rejects = rejects.select(pl.all().str.replace_all(source, _last_part(source), literal=True))
+    return rejects.to_dicts()
+
+
 def _last_part(source: str) -> str:
-    """A source's whole address may hold a password or a token."""
+    """Readers need not know the server's folders, and an address may hold a password or a token."""
     return PurePosixPath(urlsplit(source).path if "://" in source else source).name
