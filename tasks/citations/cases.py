@@ -84,7 +84,7 @@ def _with_implied_court(fields: dict[str, str], grammar: Grammar) -> dict[str, s
     """Only one court has the register `BvR`, or the reporter `BGHZ`."""
     if "court" not in fields:
         clues = f"{fields.get('docket', '')};{fields.get('reporter', '')};{fields.get('ecli', '')}"
-        if (court := grammar.rewrite("courts", clues)) != clues:
+        if court := grammar.rewrite("courts", clues):
             fields["court"] = court
     return fields
 
@@ -92,7 +92,8 @@ def _with_implied_court(fields: dict[str, str], grammar: Grammar) -> dict[str, s
 def _docket(spelling: str, grammar: Grammar) -> str:
     if grammar["normal_docket"].fullmatch(spelling):
         return spelling
-    return " ".join(grammar.rewrite("dockets", _DASHES.sub("-", spelling)).split())
+    spelling = _DASHES.sub("-", spelling)
+    return " ".join((grammar.rewrite("dockets", spelling) or spelling).split())
 
 
 def _reporter(spelling: str, grammar: Grammar) -> str:
@@ -109,6 +110,6 @@ def _court(name: str, language: str) -> str:
     seat = match["seat"] or match["region"]
     if not seat or grammar.meaning("courts", match["kind"]):
         return kind
-    seat = grammar.rewrite("seats", grammar["seat_ending"].sub("", seat))
+    seat = grammar.rewrite("seats", seat) or grammar["seat_ending"].sub("", seat)
     court = f"{kind} {grammar.meaning('regions', seat) or seat}"
     return grammar.facts.get("same_courts", {}).get(court, court)

@@ -65,12 +65,12 @@ class Grammar(dict[str, re.Pattern[str]]):
         """Look a spelling up in one of the tables of `[words]`."""
         return self._meanings.get(table, {}).get(spelling_key(spelling))
 
-    def rewrite(self, rules: str, text: str) -> str:
-        """Apply the first rule of `[rewrites]` that matches the text's start; its template is the result."""
+    def rewrite(self, rules: str, text: str) -> str | None:
+        """Apply the first rule of `[rewrites]` that matches the text's start, if any; its template is the result."""
         for pattern, template in self._rewrites.get(rules, {}).items():
             if match := self[pattern].match(text):
                 return template.format_map(match.groupdict(""))
-        return text
+        return None
 
 
 @cache

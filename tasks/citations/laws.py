@@ -74,7 +74,7 @@ class Laws:
             return Law(self.by_spelling.get(name))
         version = self._version(name)
         name = grammar["around_name"].sub("", name).strip(_EDGE)
-        if (numbered := grammar.rewrite("laws", name)) != name:
+        if numbered := grammar.rewrite("laws", name):
             return Law(self.by_spelling.get(numbered, numbered), grammar.meaning("version", version or ""))
         if law := self.known(name):
             return Law(law, version)
@@ -91,7 +91,8 @@ class Laws:
                 return Law(law, version or (rest if grammar["year"].fullmatch(rest) else None))
         if grammar["same_law"].match(name) or grammar["no_name"].match(name):
             return Law(None, version)
-        return Law(grammar.rewrite("nominatives", grammar["genitive"].sub("", name)) or None, version)
+        name = grammar["genitive"].sub("", name)
+        return Law(grammar.rewrite("nominatives", name) or name or None, version)
 
     def _version(self, name: str) -> str | None:
         grammar = self._grammar

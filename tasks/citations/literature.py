@@ -8,11 +8,11 @@ _EDGE = " ,:;"
 
 def read_literature(span: str, grammar: Grammar) -> tuple[Target, ...]:
     """`work` is the book or commentary. An article or a parliamentary paper has a `reporter` instead."""
-    span = grammar.rewrite("commentaries", span)
+    span = grammar.rewrite("commentaries", span) or span
     authors = grammar["authors"].match(span)
     author, rest = (authors["author"], span[authors.end() :]) if authors else (None, span)
     if source := grammar["periodical"].search(rest):
-        reporter = grammar.rewrite("papers", grammar["reporter_noise"].sub("", source[0]))
+        reporter = grammar.rewrite("papers", source[0]) or grammar["reporter_noise"].sub("", source[0])
         work, pinpoint = rest[: source.start()], rest[source.end() :]
     else:
         place = grammar["place_in_work"].search(rest)

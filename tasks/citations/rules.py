@@ -1,22 +1,27 @@
 """Finds citations by the rules of a language's grammar."""
 
-from sensemill.tasks.citations.citation import LAW, Span
+from sensemill.tasks.citations.citation import CASE, LAW, LITERATURE, Span
 from sensemill.tasks.citations.grammar import Grammar
 from sensemill.tasks.citations.laws import Laws
 
 LONGEST_TITLE = 200
-_LOOK_AHEAD = 30
+_NEARBY = 30
 _OPENING = {")": "(", ">": "<", "]": "["}
 
 
 def completed_by_rules(text: str, marked: list[Span], laws: Laws, grammar: Grammar) -> list[Span]:
-    """Correct the ends of the spans that a model marked, and add what the rules find between them."""
+    """Correct the edges of the spans that a model marked, and add what the rules find between them."""
     spans: list[Span] = []
     position = 0
     has_anchor, goes_on = grammar["anchor"].search, grammar["span_goes_on"].match
     for start, end, kind in marked:
         if start < position:
             continue
+        if kind == LITERATURE and grammar["ecli"].search(text, start, end):
+            kind = CASE
+        if kind != CASE and text[start].isalpha():
+            before = grammar["span_began_before"].search(text, max(position, start - _NEARBY), start + 9)
+            start = before.start() if before and before.end() == start else start
         if has_anchor(text, position, start):
             spans += rule_spans(text, position, start, grammar)
         if kind == LAW and not (text[end - 1].isupper() or text[end - 1].isdigit()):
@@ -34,12 +39,12 @@ def completed_by_rules(text: str, marked: list[Span], laws: Laws, grammar: Gramm
 
 def _end_of_name(text: str, start: int, end: int, laws: Laws, grammar: Grammar) -> int:
     """The table of laws knows better than the model where a title ends."""
-    if title := grammar["title_start"].search(text, start, end + _LOOK_AHEAD):
+    if title := grammar["title_start"].search(text, start, end + _NEARBY):
         nouns = grammar["title_end"].finditer(text, title.end(), title.end() + LONGEST_TITLE)
         ends = [noun.end() for noun in nouns if title.start() < end <= noun.end()]
         if known := laws.longest_known(text, title.start(), ends):
             return known
-    while loose := grammar["loose_end"].search(text, max(start + 1, end - _LOOK_AHEAD), end):
+    while loose := grammar["loose_end"].search(text, max(start + 1, end - _NEARBY), end):
         end = loose.start()
     return end
 

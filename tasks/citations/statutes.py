@@ -57,7 +57,7 @@ def _read_provisions(span: str, grammar: Grammar) -> tuple[list[_Provision], int
             plural = grammar["plural_sign"].match(sign) is not None
         if not provisions or sign or (number and _opens_section(step, provisions[-1], plural, grammar)):
             if not number.isdecimal():
-                number = normalize("NFKC", grammar.rewrite("sections", number)).replace(" ", "")
+                number = normalize("NFKC", grammar.rewrite("sections", number) or number).replace(" ", "")
             if provisions and step["range"]:
                 provisions += map(_Provision, _between(provisions[-1].section, number))
             if sign and grammar["annex"].match(sign):

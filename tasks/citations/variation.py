@@ -27,7 +27,7 @@ class Variation:
         self._facts = language_facts(grammar.language, "citation_examples.toml")
         self._abbreviations = [name for name in law_names if grammar["abbreviation"].fullmatch(name)]
         titles = [name for name in law_names if len(name.split()) <= LONGEST_TITLE and "(" not in name]
-        inflected = [genitive for name in titles if (genitive := grammar.rewrite("genitives", name)) != name]
+        inflected = [genitive for name in titles if (genitive := grammar.rewrite("genitives", name))]
         self._short_titles = [name for name in inflected if len(name.split()) < 5]
         self._long_titles = [name for name in inflected if len(name.split()) >= 5]
 
