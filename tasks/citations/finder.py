@@ -36,7 +36,8 @@ class Finder:
         self._targets = lru_cache(maxsize=50_000)(self._read_targets)
 
     def find(self, text: str) -> list[Citation]:
-        return next(self.find_in_ruling([("other", text)]))
+        citations = self._read("other", text)
+        return self._with_american(text, citations and Context(self._grammar).complete(text, citations))
 
     def find_in_ruling(
         self, passages: Iterable[tuple[str, str]], court: str | None = None
@@ -44,16 +45,22 @@ class Finder:
         """Yield the citations of each (section, text) in turn. `a.a.O.` reaches back across passages."""
         context = Context(self._grammar, court and court_key(court, self._grammar.language))
         for section, text in passages:
-            citations = [
-                Citation(start, end, kind, targets)
-                for start, end, kind in self._spans(section, text)
-                if (targets := self._targets(text[start:end], kind))
-            ]
-            citations = context.complete(text, citations) if citations else citations
-            yield _merged(citations, american_citations(text)) if self._uses_eyecite else citations
+            yield self._with_american(text, context.complete(text, self._read(section, text)))
+
+    def _read(self, section: str, text: str) -> list[Citation]:
+        return [
+            Citation(start, end, kind, targets)
+            for start, end, kind in self._spans(section, text)
+            if (targets := self._targets(text[start:end], kind))
+        ]
+
+    def _with_american(self, text: str, citations: list[Citation]) -> list[Citation]:
+        return _merged(citations, american_citations(text)) if self._uses_eyecite else citations
 
     def _spans(self, section: str, text: str) -> list[Span]:
         grammar = self._grammar
+        if grammar["nothing_cited"].fullmatch(text):
+            return []
         if listed := list_spans(text, grammar, *_HEADERS.get(section, ("list_entry", LAW))):
             return listed
         return completed_by_rules(text, self._model.spans(text) if self._model else [], self.laws, grammar)

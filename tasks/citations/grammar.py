@@ -66,7 +66,7 @@ class Grammar(dict[str, re.Pattern[str]]):
         return self._meanings.get(table, {}).get(spelling_key(spelling))
 
     def rewrite(self, rules: str, text: str) -> str | None:
-        """Apply the first rule of `[rewrites]` that matches the text's start, if any; its template is the result."""
+        """Fill the template of the first rule of `[rewrites]` that matches the start of the text."""
         for pattern, template in self._rewrites.get(rules, {}).items():
             if match := self[pattern].match(text):
                 return template.format_map(match.groupdict(""))

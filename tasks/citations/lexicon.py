@@ -9,7 +9,7 @@ from sensemill.schemas.facts import language_facts
 from sensemill.tasks.citations import tokens as t
 from sensemill.tasks.citations.citation import Example
 from sensemill.tasks.citations.grammar import Grammar
-from sensemill.tasks.citations.span_model import all_tokens
+from sensemill.tasks.citations.kernels import compiled
 
 COMMON_FROM = 4
 """A capitalised word seen this often outside citations is probably no author's name."""
@@ -44,10 +44,14 @@ def build_lexicon(examples: Sequence[Example], grammar: Grammar, law_names: Iter
     lexicon = _hash_table(classes)
     counts: Counter[int] = Counter()
     for text in dict.fromkeys(text for text, spans in examples if not spans):
-        tokens = all_tokens(text, lexicon)[:, t.PADDING : -t.PADDING]
+        tokens = _tokens(text, lexicon)[:, t.PADDING : -t.PADDING]
         unknown = (tokens[t.CLASS] == t.UNKNOWN) & (tokens[t.END] - tokens[t.START] > 3)
         counts.update(tokens[t.WORD, unknown].tolist())
     return _hash_table({word: t.COMMON for word, seen in counts.items() if seen >= COMMON_FROM} | classes)
+
+
+def _tokens(text: str, lexicon: np.ndarray) -> np.ndarray:
+    return compiled(t.tokenize)(t.code_points(text), t.character_table(), lexicon)
 
 
 def _key(word: str) -> int:
@@ -55,7 +59,7 @@ def _key(word: str) -> int:
         letters = sum((ord(letter) & 31) << 5 * i for i, letter in enumerate(reversed(word[1:])))
         return letters % t.ENDING_MODULUS + t.ENDING
     part = t.LAST_PART if word.startswith("-") else t.FIRST_PART if word.endswith("-") else 0
-    return int(all_tokens(word.strip("-"), _EMPTY)[t.WORD, t.PADDING]) + part
+    return int(_tokens(word.strip("-"), _EMPTY)[t.WORD, t.PADDING]) + part
 
 
 def _hash_table(classes: dict[int, int]) -> np.ndarray:

@@ -1,16 +1,15 @@
 """Marks citation spans with a conditional random field over hashed features of the tokens."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from sensemill.tasks.citations import tokens as t
 from sensemill.tasks.citations.citation import CASE, LAW, LITERATURE, Span
+from sensemill.tasks.citations.kernels import compiled, interpreted, step
 from sensemill.tasks.citations.tokens import PADDING
 
 LABELS = (
@@ -66,6 +65,7 @@ def _templates() -> np.ndarray:
 TEMPLATES = _templates()
 
 
+@step
 def hash_features(tokens: np.ndarray, templates: np.ndarray) -> np.ndarray:
     """Return each feature's bucket, as features by tokens."""
     count = tokens.shape[1] - 2 * PADDING
@@ -82,6 +82,7 @@ def hash_features(tokens: np.ndarray, templates: np.ndarray) -> np.ndarray:
     return buckets
 
 
+@step
 def score_labels(buckets: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Sum each token's weights. A bucket's 16 bytes move as one number, and add up as one vector."""
     count = buckets.shape[1]
@@ -97,11 +98,11 @@ def score_labels(buckets: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return scores.reshape(count, WIDTH)
 
 
+@step
 def best_spans(tokens: np.ndarray, scores: np.ndarray, moves: np.ndarray) -> np.ndarray:
     """Viterbi's algorithm. Returns rows of start, end and last label."""
     count = len(scores)
     # The label that a path came from rides in the lowest bits of its score, so one maximum finds both.
-    ranked = (moves.T * WIDTH + np.arange(WIDTH)).T.astype(np.int32).copy()
     reached = np.full((count + 1, WIDTH + 1), 4 * IMPOSSIBLE * WIDTH, np.int32)
     best = np.full(WIDTH, IMPOSSIBLE, np.int32)
     best[0] = top = 0
@@ -112,7 +113,7 @@ def best_spans(tokens: np.ndarray, scores: np.ndarray, moves: np.ndarray) -> np.
             # `outside` is always kept, so that some path reaches the end.
             if lag > -BEAM or before == 0:
                 for label in range(WIDTH + 1):
-                    row[label] = max(row[label], np.int32(lag * WIDTH + ranked[before, label]))
+                    row[label] = max(row[label], np.int32((lag + moves[before, label]) * WIDTH + before))
         top = IMPOSSIBLE
         for label in range(WIDTH if i < count else 0):
             best[label] = row[label] // WIDTH + scores[i, label]
@@ -129,26 +130,8 @@ def best_spans(tokens: np.ndarray, scores: np.ndarray, moves: np.ndarray) -> np.
     return spans[found:]
 
 
-@cache
-def compiled(kernel: Callable[..., Any]) -> Callable[..., Any]:
-    import numba
-
-    return numba.njit(cache=True, fastmath=True)(kernel)
-
-
-def _interpreted(kernel: Callable[..., Any]) -> Callable[..., Any]:
-    return kernel
-
-
-def all_tokens(text: str, lexicon: np.ndarray, run: Callable[..., Any] = compiled) -> np.ndarray:
-    code_points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    return run(t.tokenize)(code_points, t.character_table(), lexicon)
-
-
-def describe(text: str, lexicon: np.ndarray, run: Callable[..., Any] = compiled) -> np.ndarray:
-    tokens = run(t.near_landmarks)(all_tokens(text, lexicon, run))
-    run(t.look_around)(tokens)
-    return tokens
+def mark(tokens: np.ndarray, templates: np.ndarray, weights: np.ndarray, moves: np.ndarray) -> np.ndarray:
+    return best_spans(tokens, score_labels(hash_features(tokens, templates), weights), moves)
 
 
 @dataclass
@@ -175,20 +158,25 @@ class SpanModel:
             path, lexicon=self.lexicon, used=np.packbits(used), weights=by_label, moves=self.moves
         )
 
+    @cached_property
+    def _packed_weights(self) -> np.ndarray:
+        return self.weights.ravel().view(np.complex128)
+
     def spans(self, text: str) -> list[Span]:
         # Loading the compiled kernels takes longer than interpreting them for a few search queries.
         self.characters_read += len(text)
-        run = compiled if self.characters_read > INTERPRETED_CHARACTERS else _interpreted
-        weights = self.weights.ravel().view(np.complex128)
+        run = compiled if self.characters_read > INTERPRETED_CHARACTERS else interpreted
         spans: list[Span] = []
         offset = 0
         while offset < len(text):
             pause = _PAUSE.search(text, offset + PIECE, offset + 4 * PIECE)
             stop = pause.end() if pause else offset + 4 * PIECE
-            tokens = describe(text[offset:stop], self.lexicon, run)
-            scores = run(score_labels)(run(hash_features)(tokens, TEMPLATES), weights)
-            for start, end, label in run(best_spans)(tokens, scores, self.moves).tolist():
-                spans.append((offset + start, offset + end, KIND_OF_END[label - WHOLE]))
+            tokens = run(t.describe)(t.code_points(text[offset:stop]), t.character_table(), self.lexicon)
+            if tokens.shape[1] > 2 * PADDING:
+                for start, end, label in run(mark)(
+                    tokens, TEMPLATES, self._packed_weights, self.moves
+                ).tolist():
+                    spans.append((offset + start, offset + end, KIND_OF_END[label - WHOLE]))
             offset = stop
         return spans
 

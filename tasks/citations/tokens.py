@@ -1,12 +1,11 @@
-"""Cuts a text into tokens and describes each by a few integers, for the span model.
-
-The kernels here call no other function of ours, so that they run compiled and interpreted alike.
-"""
+"""Cuts a text into tokens and describes each by a few integers, for the span model."""
 
 import unicodedata
 from functools import cache
 
 import numpy as np
+
+from sensemill.tasks.citations.kernels import step
 
 SPACE, IGNORED, LOWER, UPPER, DIGIT, MARK = range(6)
 HASH_MASK = 0x7FFFFFFF
@@ -48,6 +47,18 @@ def character_table() -> np.ndarray:
     )
 
 
+def code_points(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def describe(text: np.ndarray, characters: np.ndarray, lexicon: np.ndarray) -> np.ndarray:
+    """The description of the tokens that may belong to a citation."""
+    tokens = near_landmarks(tokenize(text, characters, lexicon))
+    look_around(tokens)
+    return tokens
+
+
+@step
 def tokenize(text: np.ndarray, characters: np.ndarray, lexicon: np.ndarray) -> np.ndarray:
     """Describe each word by itself. A word takes in its inner hyphens and a closing dot."""
     size = len(text)
@@ -162,6 +173,7 @@ def tokenize(text: np.ndarray, characters: np.ndarray, lexicon: np.ndarray) -> n
     return tokens[:, : count + PADDING]
 
 
+@step
 def near_landmarks(tokens: np.ndarray) -> np.ndarray:
     """Leave out the long stretches of prose, which are most of a ruling and hold no citation."""
     count = tokens.shape[1]
@@ -183,14 +195,15 @@ def near_landmarks(tokens: np.ndarray) -> np.ndarray:
     return near_ones
 
 
+@step
 def look_around(tokens: np.ndarray) -> None:
     """Add what each token sees to either side: the nearest landmarks, and all of them up to a boundary."""
     first, last = PADDING, tokens.shape[1] - PADDING - 1
     for backwards in range(2):
         row = AHEAD if backwards else BEHIND
         nearest = second = seen = gap = bracket = 0
-        for step in range(last - first + 1):
-            i = last - step if backwards else first + step
+        for done in range(last - first + 1):
+            i = last - done if backwards else first + done
             tokens[row, i], tokens[row + 1, i] = nearest, nearest * 64 + second
             tokens[row + 2, i], tokens[row + 3, i] = (
                 seen,

@@ -7,6 +7,7 @@ import numpy as np
 from sensemill.tasks.citations import tokens as t
 from sensemill.tasks.citations.citation import LAW, Example
 from sensemill.tasks.citations.grammar import Grammar
+from sensemill.tasks.citations.kernels import compiled
 from sensemill.tasks.citations.lexicon import build_lexicon
 from sensemill.tasks.citations.span_model import (
     BUCKETS,
@@ -17,8 +18,6 @@ from sensemill.tasks.citations.span_model import (
     WEIGHT_SCALE,
     WIDTH,
     SpanModel,
-    compiled,
-    describe,
     hash_features,
 )
 from sensemill.tasks.citations.variation import Variation
@@ -51,7 +50,7 @@ def train(
     for epoch in range(EPOCHS):
         rate = LEARNING_RATE * min(1, 2 * (1 - epoch / EPOCHS))
         for example in variation.epoch():
-            tokens = describe(example[0], lexicon)
+            tokens = compiled(t.describe)(t.code_points(example[0]), t.character_table(), lexicon)
             _forget_words(tokens, noise)
             buckets = compiled(hash_features)(tokens, TEMPLATES)
             kept = noise.random(buckets.shape, np.float32) > DROPOUT

@@ -5,7 +5,8 @@ from sensemill import find_citations
 from sensemill.tasks.citations import training
 from sensemill.tasks.citations.finder import Finder
 from sensemill.tasks.citations.grammar import grammar_of
-from sensemill.tasks.citations.span_model import MODELS, SpanModel, bundled_model, compiled
+from sensemill.tasks.citations.kernels import compiled
+from sensemill.tasks.citations.span_model import MODELS, SpanModel, bundled_model
 from tests.data import shared
 
 TEXT = (
