@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
+from scipy.spatial import KDTree
 from scipy.spatial.distance import pdist, squareform
 from sklearn.cluster import HDBSCAN
 
@@ -29,9 +30,10 @@ def find_clusters(points: np.ndarray) -> np.ndarray:
 
 def hierarchy(points: np.ndarray) -> np.ndarray:
     """HDBSCAN's tree, as a SciPy linkage: single linkage by mutual reachability."""
-    distances = squareform(pdist(points))
-    core = np.partition(distances, CORE_NEIGHBOURS - 1, axis=1)[:, CORE_NEIGHBOURS - 1]
-    reach = np.maximum(distances, np.maximum.outer(core, core))
+    core = KDTree(points).query(points, [CORE_NEIGHBOURS])[0]
+    reach = squareform(pdist(points))
+    for own in (core, core.T):
+        np.maximum(reach, own, out=reach)
     return linkage(squareform(reach, checks=False), "single")
 
 

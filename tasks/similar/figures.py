@@ -14,9 +14,9 @@ from scipy.cluster.hierarchy import leaves_list
 
 from sensemill.tasks.similar.model import ClusterMap, Point
 
-COLOURS = ("#2f6f9f", "#c9711a", "#3d8f5f", "#c2453d", "#7d5fb0", "#8a6244")
-COLOURS += ("#c9558f", "#178f97", "#86861a", "#4457b8", "#b08a10", "#96386a")
-COLOURS += ("#5c9a2e", "#d1603d", "#3c8cd0", "#a04fb8", "#1c6b5a", "#6b4a12")
+COLOURS = ["#2f6f9f", "#c9711a", "#3d8f5f", "#c2453d", "#7d5fb0", "#8a6244"]
+COLOURS += ["#c9558f", "#178f97", "#86861a", "#4457b8", "#b08a10", "#96386a"]
+COLOURS += ["#5c9a2e", "#d1603d", "#3c8cd0", "#a04fb8", "#1c6b5a", "#6b4a12"]
 GREY, INK = "#a9afb8", "#1d2430"
 PALE = "rgba(128, 136, 148, .2)"
 LOWEST_FORK = 0.01

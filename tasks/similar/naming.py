@@ -13,7 +13,7 @@ LEAST_LIFT = 2
 
 def without_citations(passages: pl.DataFrame, citations: pl.DataFrame) -> pl.DataFrame:
     """Cut the citations out of `text`: their words ("Senatsurteil", "Absatz") say nothing of a subject."""
-    spans = defaultdict(list)
+    spans: dict[str, list[int]] = defaultdict(list)
     for passage_id, *span in citations.sort("start").select("passage_id", "start", "end").iter_rows():
         spans[passage_id] += span
     texts = []
@@ -27,15 +27,16 @@ def terms_of(passages: pl.DataFrame, language: str) -> pl.DataFrame:
     """From `ruling_id` and `text` to `ruling_id` and `name`: each ruling's words, in their shortest form."""
     if capitalises_nouns(language):
         # After a lower-case word, capitals mark a noun or a fixed phrase, and not the start of a sentence.
-        nouns = pl.col("text").str.extract_all(r"\p{Ll}{2},?( \p{Lu}\p{Ll}{3,}\b){1,2}")
+        nouns = pl.col("text").str.extract_all(r"\p{Ll}{2},?( \p{Lu}\p{Ll}{3,}[\p{L}-]*){1,2}")
         words = nouns.list.eval(pl.element().str.extract(r" (.+)"))
     else:
-        words = pl.col("text").str.to_lowercase().str.extract_all(r"\p{L}{4,}")
+        # Here capitals mostly mark names, such as the judges'.
+        words = pl.col("text").str.extract_all(r"\b\p{Ll}{4,}\b")
     forms = passages.select("ruling_id", name=words).explode("name").drop_nulls().unique()
     names, shortest = {}, dict[tuple[str, ...], str]()
     for form in sorted(forms["name"].unique(), key=lambda form: (len(form), form)):
         stems = tuple(analyser_of(language).terms(form))
-        if not any(stem.startswith(STOP_WORD) for stem in stems):
+        if not (form.endswith("-") or any(stem.startswith(STOP_WORD) for stem in stems)):
             names[form] = shortest.setdefault(stems, form)
     named = pl.col("name").replace_strict(names, default=None, return_dtype=pl.String)
     return forms.with_columns(named).drop_nulls()

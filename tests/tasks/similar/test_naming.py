@@ -12,8 +12,15 @@ def test_german_terms_are_nouns_and_their_forms_count_as_one():
     assert terms("de", *texts) == ["Europäische Union", "Vermieter"]
 
 
-def test_other_languages_leave_out_stop_words():
-    assert terms("en", "Tenants that were this tenant") == ["tenant"]
+def test_a_hyphen_leaves_no_half_word():
+    assert terms("de", "beim Patent- und Markenamt in Nordrhein-Westfalen") == [
+        "Markenamt",
+        "Nordrhein-Westfalen",
+    ]
+
+
+def test_other_languages_leave_out_stop_words_and_names():
+    assert terms("en", "Judge Miller: tenants that were this tenant") == ["tenant"]
 
 
 def test_a_text_without_terms_gives_none():
