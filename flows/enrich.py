@@ -85,9 +85,7 @@ def _work(
     from_senses = only_new(
         sense_terms(senses, _rulings_by_sense(view), usage, language), known, language, settings.max_terms
     )
-    from_rulings = only_new(
-        corpus_terms(usage, language, settings.min_rulings), known, language, settings.max_terms
-    )
+    from_rulings = only_new(corpus_terms(usage, settings.min_rulings), known, language, settings.max_terms)
     candidates = [*from_rulings, *from_senses]
     with run.progress("comparing", len(taxonomy.concepts) + len(candidates), "names") as advance:
         encode = _remembering(partial(open_encoder(locate()).encode, language=language), advance)

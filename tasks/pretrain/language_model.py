@@ -46,6 +46,29 @@ class Batch:
     is_random: torch.Tensor
 
 
+def new_bert(layers: int, width: int, vocabulary: int) -> BertForPreTraining:
+    """With BERT base's starting weights, a narrow model learns only word frequencies for a long time.
+
+    So their spread grows as the width shrinks, and positions start as waves, in which neighbours are alike.
+    """
+    spread = 0.02 * (768 / width) ** 0.5
+    config = BertConfig(
+        vocab_size=vocabulary,
+        num_hidden_layers=layers,
+        hidden_size=width,
+        intermediate_size=4 * width,
+        num_attention_heads=width // 64,
+        max_position_embeddings=MAX_POSITIONS,
+        initializer_range=spread,
+        attention_probs_dropout_prob=0.0,
+    )
+    model = BertForPreTraining(config)
+    angles = torch.outer(torch.arange(MAX_POSITIONS), torch.logspace(0, -2.5, width // 2))
+    waves = torch.cat([angles.sin(), angles.cos()], dim=1)
+    model.bert.embeddings.position_embeddings.weight.data.copy_(2 * spread * waves)
+    return model
+
+
 class LanguageModel:
     def __init__(
         self, texts: Callable[[], Iterable[str]], base: Path | None, settings: PretrainSettings
@@ -65,9 +88,7 @@ class LanguageModel:
         else:
             layers, width, rate = SIZES[settings.size or "tiny"]
             self.tokenizer = train_tokenizer(texts(), settings.vocabulary)
-            shape = {"num_hidden_layers": layers, "hidden_size": width, "intermediate_size": 4 * width}
-            shape |= {"num_attention_heads": width // 64, "max_position_embeddings": MAX_POSITIONS}
-            self.model = BertForPreTraining(BertConfig(vocab_size=len(self.tokenizer), **shape))
+            self.model = new_bert(layers, width, len(self.tokenizer))
         use_fast_attention(self.model.to(self.device), self.device)
         self.learning_rate = settings.learning_rate or rate
         # RoBERTa and DistilBERT have no head for the next sentence.

@@ -9,8 +9,9 @@ from typing import Any
 
 from sensemill.schemas.facts import language_facts
 from sensemill.tasks.taxonomy.concepts import unqualified
-from sensemill.tasks.taxonomy.words import function_words, stemmer, stems
-from sensemill.tasks.text.forms import capitalises_nouns, lemma
+from sensemill.tasks.taxonomy.naming import Namer
+from sensemill.tasks.taxonomy.words import function_words, stems
+from sensemill.tasks.text.forms import capitalises_nouns
 
 LONGEST_TERM_WORDS = 3
 BOILERPLATE_SHARE = 0.2
@@ -33,6 +34,7 @@ class Usage:
     spellings: dict[Key, Counter[str]]
     term_rulings: Counter[Key]
     stem_rulings: Counter[str]
+    namer: Namer
 
 
 def term_key(name: str, language: str) -> Key:
@@ -70,26 +72,27 @@ def count_usage(texts: Iterable[str], language: str) -> Usage:
     spellings: dict[Key, Counter[str]] = defaultdict(Counter)
     term_rulings: Counter[Key] = Counter()
     stem_rulings: Counter[str] = Counter()
-    rulings = 0
+    rulings, namer = 0, Namer(language)
     for text in texts:
         rulings += 1
+        namer.read(text)
         phrases = Counter(noun_phrases(text, language))
         keys = {phrase: term_key(phrase, language) for phrase in phrases}
         for phrase, key in keys.items():
             spellings[key][phrase] += phrases[phrase]
         term_rulings.update(set(keys.values()))
         stem_rulings.update(set(stems(text, language)))
-    return Usage(rulings, spellings, term_rulings, stem_rulings)
+    return Usage(rulings, spellings, term_rulings, stem_rulings, namer)
 
 
-def corpus_terms(usage: Usage, language: str, min_rulings: int) -> list[Candidate]:
+def corpus_terms(usage: Usage, min_rulings: int) -> list[Candidate]:
     """The most term-like first: a subject recurs within its rulings, and a long term says more."""
     most = max(BOILERPLATE_SHARE * usage.rulings, 10 * min_rulings)
     ranked = []
     for key, rulings in usage.term_rulings.items():
         spelt = usage.spellings[key]
         if min_rulings <= rulings <= most and min(usage.stem_rulings[stem] for stem in key) <= most:
-            term = _citation_form(spelt, language)
+            term = usage.namer.name(spelt)
             weight = log(1 + rulings) * log(spelt.total() / rulings) * log(len(term))
             if weight > 0 and len(term) > 4 and sum(map(str.isupper, term)) <= len(key):
                 ranked.append((-weight, term, rulings))
@@ -122,30 +125,3 @@ def only_new(candidates: Iterable[Candidate], known: set[Key], language: str, li
             taken |= keys
     known |= taken
     return new
-
-
-def _citation_form(spellings: Counter[str], language: str) -> str:
-    """Of the usual word's spellings, one that ends in a dictionary form, is short, and is in lower case."""
-
-    def lemmas(spelling: str) -> list[str]:
-        return [lemma(word, language).lower() for word in spelling.split()]
-
-    def oddness(spelling: str) -> tuple[bool, int, int, str]:
-        last = spelling.rpartition(" ")[2]
-        return (
-            lemma(last, language).lower() != last.lower(),
-            len(spelling),
-            sum(map(str.isupper, spelling)),
-            spelling,
-        )
-
-    # A stem also joins different words, such as `subsidy` and `subsidiary`.
-    usual = lemmas(spellings.most_common(1)[0][0])
-    best = min((spelling for spelling in spellings if lemmas(spelling) == usual), key=oddness)
-    base = lemma(best, language)
-    stem = stemmer(language)
-    return (
-        base
-        if capitalises_nouns(language) and stem(base.lower()) == stem(best.lower()) and base[0].isupper()
-        else best
-    )

@@ -2,6 +2,7 @@ from itertools import accumulate
 
 import numpy as np
 import pytest
+import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -9,6 +10,7 @@ from sensemill.schemas.errors import InputError
 from sensemill.schemas.settings.analyses import PretrainSettings
 from sensemill.tasks.pretrain.citation_pairs import citing_ruling, cut_out
 from sensemill.tasks.pretrain.corpus import Corpus, cut_examples, train_tokenizer
+from sensemill.tasks.pretrain.encoder_tuning import SCALE, WORDING_SCALE, pair_losses
 from sensemill.tasks.pretrain.language_model import LanguageModel
 from sensemill.tasks.pretrain.probe import make_probe, read_controls, summarise
 
@@ -71,6 +73,14 @@ def test_a_batch_masks_15_percent_and_swaps_half_of_the_second_segments():
     )
     assert batch.is_random.float().mean() == pytest.approx(0.5, abs=0.07)
     assert (batch.hidden.where(is_chosen, batch.ids)[:, -2] == 10 + batch.is_random).all()
+
+
+def test_the_losses_vanish_when_partners_meet_and_the_rest_ranks_as_its_wording():
+    vectors = torch.tensor([[1, 0, 0], [0.6, 0.8, 0], [0, 0, 1]]).repeat(2, 1)
+    wording = SCALE / WORDING_SCALE * vectors @ vectors.T
+    assert max(pair_losses(vectors, wording).values()) < 1e-3
+    assert pair_losses(vectors, -wording)["wording"] > 1
+    assert pair_losses(vectors[[0, 1, 2, 4, 5, 3]], wording)["citations"] > 1
 
 
 def test_the_probe_compares_different_rulings_only():

@@ -69,12 +69,15 @@ def test_noun_phrases(text, language, phrases):
     ("text", "language", "term"),
     [
         ("Wegen des Mietvertrags und des Mietvertrags.", "de", "Mietvertrag"),
+        ("Des Notanwalts, des Notanwalts und dem Notanwalt.", "de", "Notanwalt"),
+        ("Nach dem üblichen Standard, dem üblichen Standard, für einen Standard.", "de", "üblicher Standard"),
+        ("Für das Zeug, das alte Fahrzeug und des alten Fahrzeugs.", "de", "altes Fahrzeug"),
         ("Of the subsidiaries, the subsidiaries and the subsidiary.", "en", "subsidiary"),
         ("Of the equipment, the equipment and the equip.", "en", "equipment"),
     ],
 )
 def test_a_term_is_named_by_the_dictionary_form_of_its_usual_word(text, language, term):
-    assert corpus_terms(count_usage([text] * 3, language), language, 3) == [Candidate(term, "rulings", 3)]
+    assert corpus_terms(count_usage([text] * 3, language), 3) == [Candidate(term, "rulings", 3)]
 
 
 def test_a_known_concept_is_not_new_in_another_inflection():
