@@ -8,6 +8,10 @@ import numpy as np
 from sensemill.tasks.citations.kernels import step
 
 SPACE, IGNORED, LOWER, UPPER, DIGIT, MARK = range(6)
+NEWLINE, HYPHEN, DOT, STROKE, SECTION_SIGN, SMALL_F = map(ord, "\n-./§f")
+LAW_LETTERS = tuple(map(ord, "GOV"))
+"""What ends the abbreviation of a Gesetz, an Ordnung or a Verordnung."""
+CENTURIES = tuple((ord(first) & 31) << 5 | ord(second) & 31 for first, second in ("19", "20"))
 HASH_MASK = 0x7FFFFFFF
 PADDING = 4
 """Empty tokens on each side of the text, so that a feature may look that far without a check."""
@@ -59,24 +63,33 @@ def describe(text: np.ndarray, characters: np.ndarray, lexicon: np.ndarray) -> n
 
 
 @step
-def tokenize(text: np.ndarray, characters: np.ndarray, lexicon: np.ndarray) -> np.ndarray:
-    """Describe each word by itself. A word takes in its inner hyphens and a closing dot."""
+def read_characters(text: np.ndarray, characters: np.ndarray) -> np.ndarray:
+    """Look each character up, and mark the gaps inside a word as ignored."""
     size = len(text)
     codes = np.zeros(size + 2, np.int64)
     for i in range(size):
         codes[i] = characters[min(text[i], len(characters) - 1)]
     for i in range(1, size - 2):
-        if text[i] == 10 and text[i - 1] == 45 and codes[i + 1] & 7 == LOWER:  # a word split over two lines
+        if (
+            text[i] == NEWLINE and text[i - 1] == HYPHEN and codes[i + 1] & 7 == LOWER
+        ):  # a word split over two lines
             codes[i - 1] = codes[i] = IGNORED
-        elif i > 1 and text[i - 1] == 46 and text[i + 2] == 46 and codes[i] & 7 == SPACE:  # `a. a. O.`
+        elif i > 1 and text[i - 1] == DOT and text[i + 2] == DOT and codes[i] & 7 == SPACE:  # `a. a. O.`
             single = i == 2 or (codes[i - 3] & 7) not in (LOWER, UPPER, DIGIT)
             if (
                 single
-                and text[i - 2] != 102
+                and text[i - 2] != SMALL_F
                 and codes[i - 2] & 7 in (LOWER, UPPER)
                 and codes[i + 1] & 7 in (LOWER, UPPER)
             ):
                 codes[i] = IGNORED
+    return codes
+
+
+@step
+def tokenize(text: np.ndarray, characters: np.ndarray, lexicon: np.ndarray) -> np.ndarray:
+    """Describe each word by itself. A word takes in its inner hyphens and a closing dot."""
+    size, codes = len(text), read_characters(text, characters)
     tokens = np.empty((BEHIND, size + 2 * PADDING), np.int32)
     tokens[:, :PADDING] = 0
     count, i = PADDING, 0
@@ -86,15 +99,17 @@ def tokenize(text: np.ndarray, characters: np.ndarray, lexicon: np.ndarray) -> n
             i += 1
             continue
         start = i
-        word = prefix = shape = recent = capitals = run = last = slash = head = first_part = outline = (
-            lower
-        ) = 0
+        # Hashes of the word, its start, its shape, its part after the last hyphen and before the first.
+        word = prefix = shape = head = first_part = 0
+        # Its last ten letters at five bits each, and its last capitals and marks at eight.
+        recent = outline = 0
+        capitals = lower = slash = run = last = 0
         while True:
             kind, code = codes[i] & 7, codes[i] >> 3
             if kind != IGNORED:
                 word = (word * 1000003 + code) & HASH_MASK
                 recent = ((recent << 5) | (code & 31)) & ((1 << 50) - 1)
-                head = 0 if code == 45 else (head * 1000003 + code) & HASH_MASK
+                head = 0 if code == HYPHEN else (head * 1000003 + code) & HASH_MASK
                 if kind in (UPPER, MARK):
                     outline = ((outline << 8) | (code & 255)) & 0xFFFFFF
                 lower = 1 if kind == LOWER else lower
@@ -104,7 +119,7 @@ def tokenize(text: np.ndarray, characters: np.ndarray, lexicon: np.ndarray) -> n
                 if run <= (4 if kind == DIGIT else 2):
                     shape = (shape * 131 + (code if kind == MARK else kind)) & HASH_MASK
                 capitals += 1 if kind == UPPER and (last != MARK or (codes[i + 1] & 7) != LOWER) else 0
-                slash += 1 if code == 47 else 0
+                slash += 1 if code == STROKE else 0
                 last = kind
             i += 1
             # Most characters lie in a word's run of small letters, where only the hashes change.
@@ -116,32 +131,31 @@ def tokenize(text: np.ndarray, characters: np.ndarray, lexicon: np.ndarray) -> n
                 i += 1
             coming, code, beyond = codes[i] & 7, codes[i] >> 3, codes[i + 1] & 7
             if first == MARK:
-                if code != 167 or codes[i] != codes[start]:  # only §§ is one token of two marks
+                if code != SECTION_SIGN or codes[i] != codes[start]:  # only §§ is one token of two marks
                     break
             elif coming == SPACE:
                 break
             elif coming == MARK:
-                hyphen = code == 45 and last != DIGIT and LOWER <= beyond <= UPPER
-                in_number = (code == 46 or code == 47) and last == DIGIT and beyond == DIGIT
-                initials = code == 46 and last != DIGIT and run == 1 and i - start < 9
+                hyphen = code == HYPHEN and last != DIGIT and LOWER <= beyond <= UPPER
+                in_number = (code == DOT or code == STROKE) and last == DIGIT and beyond == DIGIT
+                initials = code == DOT and last != DIGIT and run == 1 and i - start < 9
                 if not (hyphen or in_number or (initials and IGNORED <= beyond <= UPPER)):
                     break
                 first_part = first_part or word
-        dotted = 1 if first != MARK and codes[i] >> 3 == 46 else 0
-        if first != MARK and last != DIGIT and codes[i] >> 3 == 45:  # `Teilzeit- und Befristungsgesetz`
+        dotted = 1 if first != MARK and codes[i] >> 3 == DOT else 0
+        if first != MARK and last != DIGIT and codes[i] >> 3 == HYPHEN:  # `Teilzeit- und Befristungsgesetz`
             dotted = 2
         word_class = UNKNOWN
         if first == MARK:
             word_class = PUNCTUATION
         elif first == DIGIT:
-            is_year = (
-                i - start == 4 and run == 4 and (recent >> 10 == 17 * 32 + 25 or recent >> 10 == 18 * 32 + 16)
-            )
+            is_year = i - start == 4 and run == 4 and recent >> 10 in CENTURIES
             word_class = SERIAL if slash else YEAR if is_year else NUMBER
         elif capitals > 1:
-            word_class = LAW_LIKE if lower and last == UPPER and outline & 255 in (71, 79, 86) else ACRONYM
+            word_class = LAW_LIKE if lower and last == UPPER and outline & 255 in LAW_LETTERS else ACRONYM
         elif first == LOWER and i - start > 3 and not dotted:
             word_class = PROSE
+        # The lexicon may know the word, one of its parts, or its ending.
         for attempt in range(8 if first == UPPER and (first_part or i - start > 5) else 1):
             key = word
             if attempt == 1:

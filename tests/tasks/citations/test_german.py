@@ -174,6 +174,7 @@ def test_headers_of_rulings():
         == court_key("Landgericht Frankfurt")
         != court_key("LG Frankfurt (Oder)")
     )
+    assert court_key("LG München I") != court_key("LG München II")
     assert court_key("AG Bad Homburg") != court_key("AG Bad Segeberg")
 
 

@@ -24,6 +24,8 @@ def found(text, language):
         ),
         ("art. 385 3 pkt 21 k.c.", ["k.c. | 385(3)"]),
         ("art. 385³ kc", ["k.c. | 385(3)"]),
+        ("art. 9 ust. 1 dyrektywy VAT", ["dyrektywa 2006/112/WE | 9"]),
+        ("art. 11 Prawa upadłościowego", ["Prawo upadłościowe | 11"]),
         ("art. 138 krio", ["k.r.o. | 138"]),
         ("art. 62 ustawy o przeciwdziałaniu narkomanii", ["ustawa o przeciwdziałaniu narkomanii | 62"]),
         ("Dz. U. z 2025 r. poz. 775", ["Dz.U. 2025 poz. 775"]),
@@ -62,7 +64,7 @@ def test_ukrainian(citation, expected):
 def test_english():
     pytest.importorskip("eyecite")
     text = "Roe v. Wade, 410 U.S. 113 (1973). Id. at 125. See 42 U.S.C. § 1983; "
-    text += "section 3(1) of the Human Rights Act 1998; [2019] UKSC 41."
+    text += "section 3(1) of the Human Rights Act 1998; [2019] UKSC 0041."
     assert found(text, "en") == [
         "scotus | 410 U.S. 113",
         "scotus | 410 U.S. 113",
