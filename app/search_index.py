@@ -26,7 +26,7 @@ from sensemill.tasks.search.terms import stem_ends
 
 MOST_KEYS = 40
 """The index is asked for a query's rarest terms only, which keeps a long query quick in a large store."""
-PROBES = 16
+PROBES = 20
 _TELLING_SECTIONS = ["headnote", "title", "order", "questions", "facts", "reasons", "other"]
 _ROW_COLUMNS = ["ruling_id", "section", "court", "chamber", "date", "passage_ids", "terms"]
 
@@ -119,13 +119,19 @@ class SearchIndex:
         rows = self._full_text(MatchQuery(" ".join([*query.citations, *query.names]), "terms"), filters, None)
         return len(rows["ruling_id"].unique())
 
-    def by_meaning(self, vector: np.ndarray, filters: Filters, count: int) -> list[str]:
-        """The rulings of the nearest passages."""
+    def by_meaning(self, vector: np.ndarray, filters: Filters, count: int) -> dict[str, float]:
+        """The nearest passages with their cosines, nearest first."""
         (dataset,) = self.snapshot.datasets(EMBEDDINGS)
-        nearest = {"column": "vector", "q": vector, "k": count, "metric": "dot", "minimum_nprobes": PROBES}
         where = filters.sql(with_laws=False)
-        rows = dataset.to_table(["ruling_id", "_distance"], filter=where, nearest=nearest, prefilter=True)
-        return rows["ruling_id"].to_pylist()
+        # Left to itself Lance may probe every partition. That is needed only under a narrow filter.
+        for probes in ({"nprobes": PROBES}, {"minimum_nprobes": PROBES}):
+            nearest = {"column": "vector", "q": vector, "k": count, "metric": "dot", **probes}
+            rows = dataset.to_table(
+                ["passage_id", "_distance"], filter=where, nearest=nearest, prefilter=True
+            )
+            if rows.num_rows == count or not where:
+                break
+        return dict(zip(rows["passage_id"].to_pylist(), 1 - rows["_distance"].to_numpy(), strict=True))
 
     def newest(self, filters: Filters) -> list[tuple[str, str]]:
         """Every ruling that passes the filters, with the first passage of its most telling section."""
@@ -136,8 +142,8 @@ class SearchIndex:
         rows = dataset.to_table(columns, filter=filters.sql())
         rows = rows.append_column("rank", pc.index_in(rows["section"], pa.array(_TELLING_SECTIONS)))
         rows = rows.sort_by([("date", "descending"), ("ruling_id", "ascending"), ("rank", "ascending")])
-        firsts = rows.group_by("ruling_id", use_threads=False).aggregate([("first", "first")])
-        return list(zip(firsts["ruling_id"].to_pylist(), firsts["first_first"].to_pylist(), strict=True))
+        firsts = rows.take(np.sort(np.unique(rows["ruling_id"].to_numpy(), return_index=True)[1]))
+        return list(zip(firsts["ruling_id"].to_pylist(), firsts["first"].to_pylist(), strict=True))
 
     def rows(self, ruling_ids: Sequence[str], query: Query, filters: Filters) -> pa.Table:
         """The rows of those of the rulings that pass the filters and have every phrase."""
@@ -146,9 +152,6 @@ class SearchIndex:
             found = pc.match_substring_regex(rows["terms"], rf"\n(?:.* )?\Q{' '.join(phrase)}\E(?: |\n|$)")
             rows = rows.filter(pc.is_in(rows["ruling_id"], rows["ruling_id"].filter(found)))
         return rows.sort_by([("ruling_id", "ascending"), ("section", "ascending")])
-
-    def vectors(self, ruling_ids: Sequence[str]) -> pa.Table:
-        return self.snapshot.table(EMBEDDINGS, ["passage_id", "vector"], sql_in("ruling_id", ruling_ids))
 
     def _keys(self, query: Query) -> list[str]:
         terms = list(dict.fromkeys([*query.citations, *query.stems, *query.parts]))

@@ -13,6 +13,9 @@ from sensemill.tasks.search.excerpts import Span, best_excerpt, matching_spans
 from sensemill.tasks.search.ranking import Ranked
 from sensemill.tasks.search.terms import citation_terms
 
+_PASSAGE_COLUMNS = ["passage_id", "section", "margin_number", "text"]
+_CITATION_COLUMNS = ["passage_id", "start", "end", "targets"]
+
 
 @dataclass(frozen=True)
 class Excerpt:
@@ -75,9 +78,11 @@ def describe(snapshot: Snapshot, page: Sequence[Ranked], citations: Collection[s
     of_passages = f"{of_rulings} AND {sql_in('passage_id', [ranked.passage_id for ranked in page])}"
     columns = ["ruling_id", "court", "date", "docket", "title", "language"]
     rulings = {row["ruling_id"]: row for row in snapshot.table(RULINGS, columns, of_rulings).to_pylist()}
-    passages = {row["passage_id"]: row for row in snapshot.table(PASSAGES, where=of_passages).to_pylist()}
+    passages = {
+        row["passage_id"]: row for row in snapshot.table(PASSAGES, _PASSAGE_COLUMNS, of_passages).to_pylist()
+    }
     cited: dict[str, list[Span]] = defaultdict(list)
-    for row in snapshot.table(CITATIONS, where=of_passages).to_pylist() if citations else ():
+    for row in snapshot.table(CITATIONS, _CITATION_COLUMNS, of_passages).to_pylist() if citations else ():
         if any(term in citations for target in row["targets"] for term in citation_terms(target)):
             cited[row["passage_id"]].append((row["start"], row["end"]))
 

@@ -136,12 +136,11 @@ def _ranked_rounds(
         if has_more and kept is not None:
             of_kept, keeps_more = index.by_words(query, replace(filters, ruling_ids=kept), count)
             proposed += of_kept
-        near = [] if vector is None else index.by_meaning(vector, filters, count // 2)
-        rows = index.rows(sorted({*named, *proposed, *near}), query, filters)
         meaning = None
         if encoder and vector is not None:
-            passages = index.vectors(rows["ruling_id"].unique().to_pylist())
-            meaning = Meaning(vector, passages, encoder.facts.chance_cosine)
+            meaning = Meaning(index.by_meaning(vector, filters, count), encoder.facts.chance_cosine)
+            proposed += [passage_id.rpartition("#")[0] for passage_id in list(meaning.cosines)[: count // 2]]
+        rows = index.rows(sorted({*named, *proposed}), query, filters)
         ranking = rank(query, rows, index.frequencies, meaning, named)
         found = [ranked for ranked in ranking if ranked.ruling_id not in listed]
         if found:

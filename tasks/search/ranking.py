@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sensemill.tasks.embeddings.encoder import unit
 from sensemill.tasks.search.frequencies import Frequencies
 from sensemill.tasks.search.grams import tally
 from sensemill.tasks.search.matching import Match
@@ -19,7 +18,7 @@ WEIGHTS = {
     "sentence": 0.25,  # the best likeness between one sentence of the query and one passage
     "pairs": 0.05,  # words that stand side by side, as in the query
     "citations": 0.15,  # the statutes and cases that the query cites
-    "meaning": 0.25,  # the cosine of its nearest passage
+    "meaning": 0.15,  # how near its nearest passage is
     "recency": 0.03,  # the newer of two like rulings states the law in force
 }
 CHAMBER_WEIGHT = 0.15
@@ -31,10 +30,9 @@ NAMED_BONUS = 2.0
 
 @dataclass(frozen=True)
 class Meaning:
-    """The query's vector, and the passages' `passage_id` and `vector`."""
+    """The passages that are nearest to the query."""
 
-    vector: np.ndarray
-    passages: pa.Table
+    cosines: Mapping[str, float]
     chance_cosine: float
 
 
@@ -66,10 +64,14 @@ def rank(
 
     of_rulings, of_passages, likeness = match.word_scores()
     cosines, nearness = _cosines(meaning, passage_ids)
+    terms = match.matched_terms()
+    is_matched = match.matched_passages(terms)
+    # A few letters in common with the query, and no word, are chance.
+    has_term = best(is_matched) > 0
     signals = {
-        "ruling": _scaled(of_rulings),
-        "passage": best(_scaled(of_passages)),
-        "sentence": best(_scaled(likeness)),
+        "ruling": _scaled(of_rulings) * has_term,
+        "passage": best(_scaled(of_passages)) * has_term,
+        "sentence": best(_scaled(likeness)) * has_term,
         "pairs": _scaled(match.pair_scores()),
         "citations": _scaled(match.citation_scores()),
         "meaning": best(nearness),
@@ -78,9 +80,7 @@ def rank(
     is_named = np.isin(ids, list(named))
     scores = _combine(signals, rows.select(["court", "chamber"]).take(first_rows)) + NAMED_BONUS * is_named
 
-    terms = match.matched_terms()
-    is_matched = match.matched_passages(terms)
-    is_hit = is_named | (best(is_matched) > 0) | bool(query.phrases)
+    is_hit = is_named | has_term | bool(query.phrases)
     # A single word that no ruling has is a name or a slip, and its neighbours in meaning are noise.
     if meaning and (is_hit.any() or len(query.words) > 1):
         is_hit |= best(cosines) > meaning.chance_cosine
@@ -109,20 +109,15 @@ def _combine(signals: Mapping[str, np.ndarray], benches: pa.Table) -> np.ndarray
 
 
 def _cosines(meaning: Meaning | None, passage_ids: pa.ChunkedArray) -> tuple[np.ndarray, np.ndarray]:
-    """Each passage's cosine with the query, and the same after removing what all candidates share.
+    """Each passage's cosine with the query, and the same from 1 for the nearest to 0 for the last found.
 
-    The second tells candidates apart better, and has the same scale for every encoder.
+    The second has the same scale for every encoder. Both are 0 for a passage that is not among the nearest.
     """
-    cosines, nearness = np.zeros((2, len(passage_ids)))
-    if meaning and meaning.passages.num_rows:
-        vectors = (
-            meaning.passages["vector"].combine_chunks().flatten().to_numpy().reshape(-1, len(meaning.vector))
-        )
-        places = pc.index_in(passage_ids, meaning.passages["passage_id"]).fill_null(-1).to_numpy()
-        centre, found = vectors.mean(axis=0), places >= 0
-        cosines[found] = (vectors @ meaning.vector)[places[found]]
-        nearness[found] = (unit(vectors - centre) @ unit(meaning.vector - centre))[places[found]]
-    return cosines, nearness
+    if not meaning or not meaning.cosines:
+        return np.zeros(len(passage_ids)), np.zeros(len(passage_ids))
+    cosines = np.array([meaning.cosines.get(passage_id, 0) for passage_id in passage_ids.to_pylist()], float)
+    last, best = min(meaning.cosines.values()), max(meaning.cosines.values())
+    return cosines, np.where(cosines != 0, (cosines - last) / max(best - last, 1e-6), 0)
 
 
 def _recency(dates: pa.ChunkedArray) -> np.ndarray:

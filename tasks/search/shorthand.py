@@ -46,7 +46,8 @@ def _patterns(language: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
         return "|".join(map(re.escape, sorted(filter(None, names), key=len, reverse=True)))
 
     sign = rf"(?:(?P<sign>(?:{any_of(list(facts['signs']))})\.?) ?)?"
-    law = rf"(?P<law>{any_of([name for name in law_spellings(language) if len(name) <= _LONGEST_ABBREVIATION])})"
+    abbreviations = [name for name in law_spellings(language) if len(name) <= _LONGEST_ABBREVIATION]
+    law = rf"(?P<law>{any_of(abbreviations)})"
     step = rf"[ ,]*+(?:(?:{any_of(facts['pinpoints'].split())}|[a-z])(?![^\W\d])\.?|\d++)"
     place = rf"(?P<place>\d++(?:{step}){{0,12}})"
     return (

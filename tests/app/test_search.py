@@ -117,6 +117,12 @@ def test_vectors_find_what_shares_no_word_and_obey_the_filters(sample_store):
     assert all(hit.date.year > 2019 for hit in store.search(query, after="2020-01-01"))
 
 
+def test_a_filter_alone_lists_the_newest_first(store):
+    hits = store.search("", after="2000-01-01", limit=200)
+    order = [(-hit.date.toordinal(), hit.ruling_id) for hit in hits]
+    assert (order, hits.total) == (sorted(order), len(RULINGS) - 1)
+
+
 def test_pages_neither_repeat_nor_skip(either):
     pages = [either.search("Räumung", limit=50, offset=offset) for offset in (0, 50, 100)]
     assert ids(hit for page in pages for hit in page) == ids(either.search("Räumung", limit=150))
