@@ -6,7 +6,6 @@ import io
 import lzma
 import os
 import re
-import shutil
 import tarfile
 import tempfile
 import zipfile
@@ -135,7 +134,7 @@ def seekable(stream: Stream) -> Iterator[Stream]:
         yield stream
         return
     with tempfile.SpooledTemporaryFile(64 * 2**20) as copy:
-        while block := stream.read(shutil.COPY_BUFSIZE):
+        while block := stream.read(HEAD_BYTES):
             copy.write(block)
             if copy.tell() > MAX_INNER_FILE_BYTES:
                 raise OSError(

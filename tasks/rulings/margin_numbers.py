@@ -95,12 +95,12 @@ def _cut_running_text(lines: list[Line], least: float, language: str) -> list[Li
     cut, number = [], None
     for at, line in enumerate(lines):
         start = 0
-        for found in [*by_line[at], None]:
-            if text := line.text[start : found.start if found else None].strip():
+        for mark in [*by_line[at], None]:
+            if text := line.text[start : mark.start if mark else None].strip():
                 cut.append(Line(line.section, text, number, line.is_heading))
                 number = None
-            if found:
-                start, number = found.end, found.number
+            if mark:
+                start, number = mark.end, mark.number
     return cut
 
 

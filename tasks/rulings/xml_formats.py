@@ -62,9 +62,8 @@ def _parse(payload: bytes) -> Element:
     payload = _NAMED_ENTITY.sub(_character_reference, payload)
     # Bavaria's files keep their ISO-8859-1 declaration when a scraper saves them as UTF-8.
     is_utf_8 = _LATIN_1.match(payload) and payload.decode(errors="ignore").encode() == payload
-    parser = etree.XMLParser(
-        resolve_entities="internal", encoding="utf-8" if is_utf_8 else None, **SAFE_PARSING
-    )
+    options = SAFE_PARSING | {"resolve_entities": "internal", "encoding": "utf-8" if is_utf_8 else None}
+    parser = etree.XMLParser(**options)
     try:
         root = etree.fromstring(payload, parser)
     except etree.XMLSyntaxError as error:
@@ -72,7 +71,7 @@ def _parse(payload: bytes) -> Element:
     if b"xmlns" in payload:
         for element in root.iter("*"):
             element.tag = element.tag.rpartition("}")[2]
-            for name in [name for name in element.attrib if name[0] == "{"]:
+            for name in [name for name in map(str, element.attrib) if name[0] == "{"]:
                 element.set(name.rpartition("}")[2], element.attrib.pop(name))
     return root
 
@@ -159,5 +158,5 @@ def _marks(root: Element, xml_format: XmlFormat) -> Marks:
         if (match := _NUMBER.fullmatch(_text(node))) and (owner := _owner(node)) is not None:
             marks.numbers[owner] = int(match[1])
             if not getattr(node, "is_attribute", False):
-                owner.clear(keep_tail=True)
+                owner.clear(keep_tail=True)  # type: ignore[call-arg]
     return marks

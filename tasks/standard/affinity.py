@@ -58,7 +58,7 @@ def verdicts(scores: Sequence[Scores]) -> list[str]:
     spreads = [(deviation(s), max(s) - min(s), 1 - min(s) / max(s) if max(s) else 0.0) for s in scores]
     widest = [set(greatest(values)) for values in zip(*spreads, strict=True)]
     excluded = {at for at in candidates & lowest if sum(at in cluster for cluster in widest) >= 2}
-    standard = candidates - excluded or {max(candidates, key=lambda at: (sum(scores[at]), -at), default=None)}
+    standard = candidates - excluded or set(sorted(candidates, key=lambda at: (-sum(scores[at]), at))[:1])
     return [
         "standard" if at in standard else "excluded" if at in excluded else "other"
         for at in range(len(scores))
