@@ -62,8 +62,8 @@ def _parse(payload: bytes) -> Element:
     payload = _NAMED_ENTITY.sub(_character_reference, payload)
     # Bavaria's files keep their ISO-8859-1 declaration when a scraper saves them as UTF-8.
     is_utf_8 = _LATIN_1.match(payload) and payload.decode(errors="ignore").encode() == payload
-    options = SAFE_PARSING | {"resolve_entities": "internal", "encoding": "utf-8" if is_utf_8 else None}
-    parser = etree.XMLParser(**options)
+    options: dict[str, Any] = {"resolve_entities": "internal", "encoding": "utf-8" if is_utf_8 else None}
+    parser = etree.XMLParser(**options, **SAFE_PARSING)
     try:
         root = etree.fromstring(payload, parser)
     except etree.XMLSyntaxError as error:
