@@ -21,7 +21,7 @@ from sensemill.tasks.citations.finder import finder_of
 from sensemill.tasks.citations.law_table import law_rows, law_table, named_laws, read_law_file
 from sensemill.tasks.citations.rows import case_references, citation_rows
 
-_JOINED_ROWS = 100_000
+_JOINED_ROWS = 30_000
 
 
 def citations(run: Run) -> None:

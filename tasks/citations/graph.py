@@ -20,20 +20,9 @@ class Directory:
     """Finds rulings by docket, by ECLI, or by where they are printed."""
 
     def __init__(self, rulings: pa.Table) -> None:
-        headers = pl.DataFrame(rulings).with_columns(pl.col("date").cast(pl.String))
-        courts, dockets, languages = (headers[name].to_list() for name in ("court", "docket", "language"))
-        repeating = [
-            code for code in languages_with("citations.toml") if grammar_of(code).facts.get("dockets_repeat")
-        ]
-        headers = headers.with_columns(
-            court=pl.Series(
-                [c and court_key(c, code) for c, code in zip(courts, languages, strict=True)], dtype=pl.String
-            ),
-            docket=pl.Series(
-                [docket_keys(d or "", code) for d, code in zip(dockets, languages, strict=True)],
-                dtype=pl.List(pl.String),
-            ),
-        )
+        headers = pl.DataFrame(_with_keys(rulings)).with_columns(pl.col("date").cast(pl.String))
+        known = languages_with("citations.toml")
+        repeating = [code for code in known if grammar_of(code).facts.get("dockets_repeat")]
         self._citing = headers.select("ruling_id", own_court="court", own_date="date")
         # Every local court numbers its cases from 1. Their names are the ones with a seat.
         is_local = pl.col("language").is_in(repeating) & pl.col("court").str.contains(" ", literal=True)
@@ -92,6 +81,18 @@ class Directory:
             .filter(decision.n_unique().over("number") == 1)
             .collect()
         )
+
+
+def _with_keys(rulings: pa.Table) -> pa.Table:
+    """Spell court and dockets as the targets of citations do."""
+    courts, dockets = [], []
+    for court, docket, language in zip(
+        *rulings.select(["court", "docket", "language"]).to_pydict().values(), strict=True
+    ):
+        courts.append(court and court_key(court, language))
+        dockets.append(docket_keys(docket or "", language))
+    keyed = rulings.drop_columns(["court", "docket"]).append_column("court", pa.array(courts, pa.string()))
+    return keyed.append_column("docket", pa.array(dockets, pa.list_(pa.string())))
 
 
 def _has_only_reporter() -> pl.Expr:

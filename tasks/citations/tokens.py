@@ -137,7 +137,7 @@ def tokenize(text: np.ndarray, characters: np.ndarray, lexicon: np.ndarray) -> n
                 break
             elif coming == MARK:
                 hyphen = code == HYPHEN and last != DIGIT and LOWER <= beyond <= UPPER
-                in_number = (code == DOT or code == STROKE) and last == DIGIT and beyond == DIGIT
+                in_number = code in (DOT, STROKE) and last == DIGIT and beyond == DIGIT
                 initials = code == DOT and last != DIGIT and run == 1 and i - start < 9
                 if not (hyphen or in_number or (initials and IGNORED <= beyond <= UPPER)):
                     break
