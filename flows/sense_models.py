@@ -1,5 +1,6 @@
 """Where a release keeps its sense models, and opening them."""
 
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,11 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sensemill.infra.store.snapshot import Snapshot
+from sensemill.schemas.errors import SensemillError
 from sensemill.schemas.release import Recipe
-from sensemill.schemas.settings.senses import SenseSettings
+from sensemill.schemas.settings.senses import DEFAULT_BUDGET, KINDS, SenseSettings
 from sensemill.schemas.tables.senses import SENSE_TAGS
 from sensemill.schemas.tables.wiki import EXAMPLES, SENSES
-from sensemill.tasks.embeddings.hub import LocatedModel, locate_model
+from sensemill.tasks.embeddings.hub import locate_model
 
 if TYPE_CHECKING:
     from sensemill.tasks.senses.corpus import Corpus
@@ -22,10 +24,35 @@ if TYPE_CHECKING:
 TAG_LAYER = "tag"
 CHOICE = "tagger"
 """The recipe that remembers the default model and its budget."""
+PRIORS_FILE = "priors.safetensors"
 
 
 def model_name(language: str) -> str:
     return f"senses {language}"
+
+
+def priors_name(language: str) -> str:
+    """The only part of a tagger that is learned from rulings."""
+    return f"sense priors {language}"
+
+
+def encoder_name(revision: str) -> str:
+    """The store's copy of an encoder that was named by its folder."""
+    return f"sense encoder {revision}"
+
+
+@dataclass(frozen=True)
+class RecordedEncoder:
+    name: str
+    revision: str
+    is_local: bool
+    snapshot: Snapshot = field(compare=False)
+
+    @property
+    def folder(self) -> Path:
+        if self.is_local:
+            return self.snapshot.model_folder(encoder_name(self.revision))
+        return locate_model(self.name, self.revision).folder
 
 
 def model_languages(snapshot: Snapshot) -> list[str]:
@@ -36,10 +63,9 @@ def model_info(snapshot: Snapshot, language: str) -> dict[str, Any]:
     return snapshot.manifest.models[model_name(language)].info
 
 
-def model_encoder(snapshot: Snapshot, language: str) -> LocatedModel | None:
+def model_encoder(snapshot: Snapshot, language: str) -> RecordedEncoder | None:
     """The very transformer that the language's model was trained with."""
-    encoder = snapshot.manifest.models[model_name(language)].recipe["encoder"]
-    return locate_model(encoder["name"], encoder["revision"]) if encoder else None
+    return _encoder_of(snapshot, model_name(language))
 
 
 def stored_corpus(snapshot: Snapshot, language: str) -> "Corpus":
@@ -53,14 +79,34 @@ def stored_corpus(snapshot: Snapshot, language: str) -> "Corpus":
 def choice(snapshot: Snapshot, settings: SenseSettings) -> Recipe:
     """The default model and its budget: as set, or else as the release remembers them."""
     given = settings.model_dump(include={"model", "budget"}, exclude_none=True)
-    return {"model": "cascade", "budget": 60, **snapshot.manifest.recipes.get(CHOICE, {}), **given}
+    return {
+        "model": "cascade",
+        "budget": DEFAULT_BUDGET,
+        **snapshot.manifest.recipes.get(CHOICE, {}),
+        **given,
+    }
+
+
+def require_kind(snapshot: Snapshot, kind: str) -> None:
+    if kind not in KINDS:
+        raise SensemillError(f"There is no model {kind!r}. Choose from {', '.join(KINDS)}.")
+    for language in model_languages(snapshot):
+        if kind not in model_info(snapshot, language)["kinds"]:
+            raise SensemillError("This release has only the fast model. Build all three: sensemill train.")
+
+
+def bare_tagger(snapshot: Snapshot, name: str, kind: str, device: str) -> "Tagger":
+    """The model stored under this name, with Wikipedia's sense frequencies."""
+    from sensemill.tasks.senses.tagger import Tagger
+
+    return Tagger(_open(snapshot.model_folder(name)), kind, _encoder_of(snapshot, name), device=device)
 
 
 def language_tagger(snapshot: Snapshot, language: str, kind: str, budget: int, device: str) -> "Tagger":
-    from sensemill.tasks.senses.tagger import Tagger
-
-    encoder = None if kind == "fast" else model_encoder(snapshot, language)
-    return Tagger(_open(snapshot.model_folder(model_name(language))), kind, encoder, budget, device)
+    priors = priors_name(language)
+    folder = snapshot.model_folder(priors) if priors in snapshot.manifest.models else None
+    encoder = model_encoder(snapshot, language)
+    return _tagger(snapshot.model_folder(model_name(language)), folder, kind, encoder, budget, device)
 
 
 def tag_rulings(taggers: dict[str, "Tagger"], rulings: pa.Table, passages: pa.Table) -> pa.Table:
@@ -70,13 +116,29 @@ def tag_rulings(taggers: dict[str, "Tagger"], rulings: pa.Table, passages: pa.Ta
     parts = [SENSE_TAGS.schema.empty_table().drop_columns("content_key")]
     for language, tagger in taggers.items():
         own = rulings.filter(pc.field("language") == language)["ruling_id"].combine_chunks()
-        parts.append(
-            tag_passages(tagger, passages.filter(pc.field("ruling_id").isin(own))).cast(parts[0].schema)
-        )
-    return pa.concat_tables(parts)
+        parts += tag_passages(tagger, passages.filter(pc.field("ruling_id").isin(own)))
+    return pa.concat_tables(part.cast(parts[0].schema) for part in parts)
+
+
+def _encoder_of(snapshot: Snapshot, name: str) -> RecordedEncoder | None:
+    encoder = snapshot.manifest.models[name].recipe["encoder"]
+    return RecordedEncoder(**encoder, snapshot=snapshot) if encoder else None
 
 
 @lru_cache(maxsize=4)
+def _tagger(
+    folder: Path, priors: Path | None, kind: str, encoder: RecordedEncoder | None, budget: int, device: str
+) -> "Tagger":
+    """It stays loaded between a worker's shards. A model's folder is named by its content."""
+    from safetensors.numpy import load_file
+
+    from sensemill.tasks.senses.tagger import Tagger
+
+    adapted = load_file(priors / PRIORS_FILE)["priors"] if priors else None
+    return Tagger(_open(folder), kind, encoder, budget, device, adapted)
+
+
+@lru_cache(maxsize=2)
 def _open(folder: Path) -> "SenseModel":
     from sensemill.tasks.senses.model import SenseModel
 

@@ -8,64 +8,83 @@ from sensemill.flows import sense_models
 from sensemill.flows.layers import Layer, RulingBatch, derive
 from sensemill.flows.recipes import code_version
 from sensemill.flows.run import Run
-from sensemill.flows.sense_models import CHOICE, TAG_LAYER, model_languages, model_name
-from sensemill.schemas.digests import digest
-from sensemill.schemas.facts import language_facts
+from sensemill.flows.sense_models import (
+    CHOICE,
+    TAG_LAYER,
+    model_info,
+    model_languages,
+    model_name,
+    priors_name,
+)
+from sensemill.flows.sense_priors import update_priors
+from sensemill.flows.sense_training import forget, forget_unused_encoders, update_model
 from sensemill.schemas.release import Recipe
 from sensemill.schemas.table import Table
 from sensemill.schemas.tables.rulings import RULINGS
 from sensemill.schemas.tables.senses import SENSE_TAGS
 from sensemill.schemas.tables.wiki import SENSES
-from sensemill.tasks.embeddings.hub import locate_model
+
+_SHARD_CHARACTERS = {"fast": 20_000_000, "cascade": 600_000, "context": 200_000}
 
 
 def train(run: Run) -> None:
     view, settings = run.draft.view, run.settings.senses
     languages = [code for code in view.partitions(SENSES) if view.rows(SENSES.part(code))]
+    for language in set(model_languages(view)) - set(languages):
+        if run.begins(f"{language} has no senses any more"):
+            forget(run, model_name(language))
+            forget(run, priors_name(language))
     if not languages:
         run.lacks("The store has no senses. Read a wiki first: sensemill wiki dewiki", after=["inventory"])
         return
     choice = sense_models.choice(view, settings)
+    has_context = any("context" in model_info(view, code)["kinds"] for code in model_languages(view))
+    if run.command == "train" and not settings.model and not has_context:
+        choice["model"] = "cascade"
     for language in languages:
-        name = language_facts(language, "senses.toml").get("encoder", "FacebookAI/xlm-roberta-base")
-        located = None if choice["model"] == "fast" else locate_model(settings.context.encoder or name)
-        recipe = {
-            "inventory": digest(run.draft.recipe(f"inventory.{language}")),
-            "encoder": located and {"name": settings.context.encoder or name, "revision": located.revision},
-            "code": code_version("senses.training"),
-        }
-        if run.begins(run.outdated(model_name(language), recipe), after=["inventory"]):
-            from sensemill.tasks.senses.training import train_model
-
-            work = run.work_folder(recipe)
-            info = train_model(
-                work / "model", work, sense_models.stored_corpus(view, language), settings, located
-            )
-            run.draft.put_model(model_name(language), work / "model", recipe, info=info)
-    if not run.dry:
-        run.draft.record(CHOICE, choice)
+        update_model(run, language, choice["model"] != "fast" or (has_context and not settings.model))
+        update_priors(run, language)
+    view = run.draft.view
+    if any(choice["model"] not in model_info(view, code)["kinds"] for code in model_languages(view)):
+        choice["model"] = "fast"
+    _remember(run, choice)
+    forget_unused_encoders(run)
 
 
 def tag(run: Run) -> None:
-    view = run.draft.view
-    languages = model_languages(view)
-    if not languages:
+    view, settings = run.draft.view, run.settings.senses
+    languages, choice = model_languages(view), sense_models.choice(view, settings)
+    if not languages and not view.rows(SENSE_TAGS):
         run.lacks("The store has no sense model. Make one first: sensemill train", after=["train"])
     elif not view.rows(RULINGS):
         run.lacks("There are no rulings to tag. Add some first: sensemill rulings SRC.", after=["rulings"])
     else:
-        choice = sense_models.choice(view, run.settings.senses)
-        models = {code: view.manifest.models[model_name(code)].id for code in languages}
-        recipe = {"models": models, **choice, "code": code_version("senses.rulings")}
-        work = partial(_tag_batch, choice, run.settings.senses.device)
-        derive(run, Layer(TAG_LAYER, (SENSE_TAGS,), recipe, work, 1_000_000, after=("train",)))
-        if not run.dry:
-            run.draft.record(CHOICE, choice)
+        if not run.waits_for("train"):
+            sense_models.require_kind(view, choice["model"])
+        names = [name for code in languages for name in (model_name(code), priors_name(code))]
+        recipe = {
+            "weights": {name: model.id for name, model in view.manifest.models.items() if name in names},
+            "model": choice["model"],
+            "budget": choice["budget"] if choice["model"] == "cascade" else None,
+            "code": code_version("senses.rulings"),
+        }
+        work, size = partial(_tag_batch, choice, settings.device), _SHARD_CHARACTERS[choice["model"]]
+        derive(run, Layer(TAG_LAYER, (SENSE_TAGS,), recipe, work, size, after=("train",)))
+        _remember(run, choice)
+
+
+def _remember(run: Run, choice: Recipe) -> None:
+    if run.draft.recipe(CHOICE) not in (None, choice) and not run.reports[-1].reasons:
+        run.begins(f"the default is now {choice['model']}, with a budget of {choice['budget']}")
+    if not run.dry:
+        run.draft.record(CHOICE, choice)
 
 
 def _tag_batch(choice: Recipe, device: str, batch: RulingBatch) -> dict[Table, pa.Table]:
     taggers = {
         code: sense_models.language_tagger(batch.snapshot, code, choice["model"], choice["budget"], device)
-        for code in model_languages(batch.snapshot)
+        for code in set(model_languages(batch.snapshot)).intersection(batch.rulings["language"].to_pylist())
     }
-    return {SENSE_TAGS: sense_models.tag_rulings(taggers, batch.rulings, batch.passages)}
+    return {
+        SENSE_TAGS: sense_models.tag_rulings(dict(sorted(taggers.items())), batch.rulings, batch.passages)
+    }

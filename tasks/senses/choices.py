@@ -16,15 +16,20 @@ class Choices(NamedTuple):
         bounds, senses = ranges(sense_bounds[words], sense_bounds[words + 1])
         return cls(bounds, senses, np.repeat(np.arange(len(words)), np.diff(bounds)))
 
-    def place(self, use: int) -> slice:
-        return slice(self.bounds[use], self.bounds[use + 1])
-
     def highest(self, values: np.ndarray) -> np.ndarray:
         return np.maximum.reduceat(values, self.bounds[:-1])
 
+    def sums(self, values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values, self.bounds[:-1])
+
+    def some(self, uses: np.ndarray) -> tuple["Choices", np.ndarray]:
+        """The choices of some uses, and the places of their candidates among these."""
+        bounds, places = ranges(self.bounds[uses], self.bounds[uses + 1])
+        return Choices(bounds, self.senses[places], np.repeat(np.arange(len(uses)), np.diff(bounds))), places
+
     def softmax(self, scores: np.ndarray) -> np.ndarray:
         weights = np.exp(scores - self.highest(scores)[self.uses])
-        return weights / np.add.reduceat(weights, self.bounds[:-1])[self.uses]
+        return weights / self.sums(weights)[self.uses]
 
     def best(self, values: np.ndarray) -> np.ndarray:
         """Each use's best sense; among equals the first."""

@@ -13,18 +13,20 @@ from sensemill.schemas.digests import digest
 from sensemill.schemas.folders import cache_folder
 from sensemill.tasks.embeddings.convert import CONVERTER_FILES, GRAPH, PROBES, TOKENIZER
 from sensemill.tasks.embeddings.encoder import GPU_BATCH, best_device, unit
-from sensemill.tasks.embeddings.hub import LocatedModel
+from sensemill.tasks.embeddings.hub import ModelFiles
 from sensemill.tasks.embeddings.runtime import open_session
 from sensemill.tasks.senses.windows import Window
 
+PIECES = "pieces.safetensors"
+MIDDLE, LAST = VIEWS = range(2)
 _MOST_TOKENS = 256
 
 
 class WordEncoder:
     """On the CPU each window is read alone, so no vector depends on what else is read."""
 
-    def __init__(self, model: LocatedModel, depth: float, device: str) -> None:
-        folder = _converted(model, depth)
+    def __init__(self, model: ModelFiles, device: str) -> None:
+        folder = converted(model)
         device = best_device() if device == "auto" else device
         self.name = f"{folder.name}-{device}"
         """Encoders of one name give the same vectors."""
@@ -37,16 +39,16 @@ class WordEncoder:
         else:
             from sensemill.tasks.senses.transformer import Transformer
 
-            self._states = Transformer(model.folder, depth, device).states
+            self._states = Transformer(model.folder, device).states
 
     def vectors(self, windows: Sequence[Window], of_sentence: bool = False) -> np.ndarray:
-        """A unit vector for each window: the mean of its word's pieces, or else its first token's."""
+        """For each window a unit vector per view: of its word's pieces, or else of its first token."""
         wanted: dict[tuple[int, ...], list[tuple[int, list[int]]]] = {}
         for index, window in enumerate(windows):
             encoding, pieces = self._find(window)
             wanted.setdefault(tuple(encoding.ids), []).append((index, [0] if of_sentence else pieces))
         found = {
-            index: states[pieces].mean(axis=0)
+            index: states[pieces].mean(axis=0).reshape(len(VIEWS), -1)
             for uses, states in zip(wanted.values(), self._read(list(wanted)), strict=True)
             for index, pieces in uses
         }
@@ -67,15 +69,18 @@ class WordEncoder:
 
 
 @lru_cache(maxsize=2)
-def open_word_encoder(model: LocatedModel, depth: float, device: str) -> WordEncoder:
+def open_word_encoder(model: ModelFiles, device: str) -> WordEncoder:
     """An encoder that stays loaded between the shards of a worker and the queries of a server."""
-    return WordEncoder(model, depth, device)
+    return WordEncoder(model, device)
 
 
-def _converted(model: LocatedModel, depth: float) -> Path:
+def converted(model: ModelFiles) -> Path:
+    """The folder of the files that run without torch. They are made once per machine."""
     sources = [Path(__file__).with_name("transformer.py"), *(PROBES.parents[1] / n for n in CONVERTER_FILES)]
-    converter = digest(depth, *(path.read_bytes() for path in sources))
+    converter = digest(*(path.read_bytes() for path in sources))
     folder = cache_folder("word-encoders", f"{model.revision}-{converter[:8]}")
+    if folder.exists():
+        return folder
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():
@@ -84,6 +89,6 @@ def _converted(model: LocatedModel, depth: float) -> Path:
             unfinished = folder.with_suffix(".unfinished")
             shutil.rmtree(unfinished, ignore_errors=True)
             unfinished.mkdir()
-            convert(model.folder, depth, unfinished)
+            convert(model.folder, unfinished)
             unfinished.rename(folder)
     return folder

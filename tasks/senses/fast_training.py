@@ -1,6 +1,8 @@
 """Trains the `fast` model."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,15 +10,23 @@ import polars as pl
 
 from sensemill.schemas.settings.senses import SenseSettings
 from sensemill.tasks.senses.accuracy import accuracy
-from sensemill.tasks.senses.corpus import Shards
+from sensemill.tasks.senses.corpus import IS_DEV, Shards
 from sensemill.tasks.senses.features import Features, Featurizer
-from sensemill.tasks.senses.fitting import Batch, Learner, Plan
+from sensemill.tasks.senses.fitting import Batch, Course, Learner, Plan
 from sensemill.tasks.senses.inventory import Inventory
-from sensemill.tasks.senses.model import log_priors
 from sensemill.tasks.senses.network import Network
+from sensemill.tasks.senses.word_vectors import rarity
 
 _EXAMPLES_SEEN = 20_000_000
 _FEATURIZED_AT_ONCE = 16_384
+
+
+@dataclass(frozen=True)
+class FastResult:
+    network: Network
+    held_out: Network
+    """The network before it learned from the `dev` split as well."""
+    curve: list[dict[str, float]]
 
 
 def bucket_count(settings: SenseSettings, examples: int) -> int:
@@ -33,53 +43,55 @@ def train_fast(
     inventory: Inventory,
     featurizer: Featurizer,
     settings: SenseSettings,
-    checkpoint: Path,
+    work_folder: Path,
     advance: Callable[[float], None],
-) -> tuple[Network, list[dict[str, float]]]:
-    """Return the network, and its accuracy on `dev` after each epoch."""
-    fast, counts = settings.fast, shards.counts()
-    examples = int(counts.sum())
-    size = fast.batch_size or min(max(examples // 1000, 32), 1024)
-    epochs = fast.epochs or min(max(_EXAMPLES_SEEN // (examples + 1), 2), 10)
-    rarity = _rarity(shards, featurizer) if fast.weighted else np.ones(featurizer.buckets, np.float32)
-    plan = Plan(
-        featurizer.buckets,
-        fast.layers,
-        fast.dropout,
-        fast.learning_rate,
-        epochs,
-        shards.count,
-        settings.seed,
-        rarity,
-    )
+) -> FastResult:
+    fast, examples = settings.fast, int(shards.counts.sum())
+    size = fast.batch_size or min(max(examples // 300, 32), 1024)
+    epochs = fast.epochs or min(max(_EXAMPLES_SEEN // examples, 2), 10)
+    weights = _bucket_rarity(shards, featurizer) if fast.weighted else np.ones(featurizer.buckets, np.float32)
+    topics = featurizer.tables["vectors"].shape[1]
+    plan = Plan(topics, fast.layers, fast.dropout, fast.learning_rate, settings.seed, weights)
+    learner = Learner(plan, inventory, shards.counts)
 
-    def batches(shard: int, random: np.random.Generator) -> Iterator[Batch]:
-        rows = shards.read(shard).filter(~pl.col("is_dev"))
+    def batches(wanted: pl.Expr, shard: int, random: np.random.Generator) -> Iterator[Batch]:
+        rows = shards.read(shard).filter(wanted)
         for part in rows[random.permutation(len(rows))].iter_slices(max(_FEATURIZED_AT_ONCE, size)):
-            (bounds, buckets, weights), senses = features_of(featurizer, part), part["sense"].to_numpy()
+            features, senses = features_of(featurizer, part), part["sense"].to_numpy()
             for first in range(0, len(part), size):
-                own = bounds[first : first + size + 1]
-                features = Features(own - own[0], buckets[own[0] : own[-1]], weights[own[0] : own[-1]])
-                yield Batch(features, senses[first : first + size])
+                yield Batch(features.of(first, first + size), senses[first : first + size])
 
-    dev_features, right = features_of(featurizer, dev), dev["sense"].to_numpy()
+    def course(name: str, wanted: pl.Expr, passes: int, before: int) -> Course:
+        def report(share: float) -> None:
+            advance((before + share * passes) / (epochs + epochs // 3))
+
+        return Course(passes, shards.count, partial(batches, wanted), work_folder / name, report)
+
+    judge = dev_judge(
+        features_of(featurizer, dev), dev, inventory, np.log(shards.counts) * settings.prior_weight
+    )
+    curve = learner.fit(course("train.safetensors", ~IS_DEV, epochs, 0), judge)
+    held_out = learner.network()
+    # A wiki so large that it gets two epochs does not miss the `dev` split.
+    learner.fit(course("all.safetensors", pl.lit(True), epochs // 3, epochs))
+    return FastResult(learner.network(), held_out, curve)
+
+
+def dev_judge(
+    inputs: Features | np.ndarray, dev: pl.DataFrame, inventory: Inventory, priors: np.ndarray
+) -> Callable[[Network], dict[str, float]]:
+    right = dev["sense"].to_numpy()
     choices = inventory.choices(inventory.word_of_sense[right])
-    priors = log_priors(counts, settings.prior_weight)[choices.senses]
 
     def judge(network: Network) -> dict[str, float]:
-        return (
-            accuracy(choices.best(network.scores(dev_features, choices) + priors), right) if len(dev) else {}
-        )
+        predicted = choices.best(network.scores(inputs, choices) + priors[choices.senses])
+        return accuracy(predicted, right) if len(right) else {}
 
-    learner = Learner(plan, inventory, log_priors(counts, 1))
-    curve = learner.fit(batches, judge, checkpoint, advance)
-    return learner.network(), curve
+    return judge
 
 
-def _rarity(shards: Shards, featurizer: Featurizer) -> np.ndarray:
-    """A weight for each bucket, from about 0 for the commonest to 1."""
+def _bucket_rarity(shards: Shards, featurizer: Featurizer) -> np.ndarray:
     seen = np.zeros(featurizer.buckets)
     for part in shards.read(0).iter_slices(_FEATURIZED_AT_ONCE):
         seen += np.bincount(features_of(featurizer, part).buckets, minlength=featurizer.buckets)
-    most = seen.max() + 2
-    return (np.log(most / (seen + 1)) / np.log(most)).astype(np.float32)
+    return rarity(seen)

@@ -1,7 +1,7 @@
 """The hashed features of a use, which the `fast` model is trained on and applied to."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from sensemill.tasks.senses.tokens import Tokens, joined, look_up_all, slot, tok
 from sensemill.tasks.senses.uses import FUNCTION_WORD, Uses, uses_at
 from sensemill.tasks.text.sentences import split_roughly
 
-_DISTANCE_DECAY = 0.25
+_DISTANCE_DECAY = 0.4
 _CLASS_REACH = 2
 
 
@@ -23,6 +23,14 @@ class Features(NamedTuple):
     bounds: np.ndarray
     buckets: np.ndarray
     weights: np.ndarray
+    topics: np.ndarray
+    """For each use, the unit sum of the pretrained vectors of the words around it."""
+
+    def of(self, first: int, stop: int) -> "Features":
+        """The features of a run of uses."""
+        bounds = self.bounds[first : stop + 1]
+        own = slice(bounds[0], bounds[-1])
+        return Features(bounds - bounds[0], self.buckets[own], self.weights[own], self.topics[first:stop])
 
 
 @dataclass(frozen=True)
@@ -30,8 +38,8 @@ class Featurizer:
     settings: FastSettings
     language: str
     buckets: int
-    lexicon: np.ndarray
-    lemmas: np.ndarray | None
+    tables: Mapping[str, np.ndarray]
+    """`lexicon`, perhaps `lemmas`, and the tables of `word_vectors`."""
 
     def of_spans(self, texts: Sequence[str], starts: np.ndarray, ends: np.ndarray) -> Features:
         tokens = tokenize(texts, self.settings.prefix)
@@ -48,15 +56,19 @@ class Featurizer:
             np.minimum(high, uses.stop + settings.window),
         )
         words = tokens.lower
-        if self.lemmas is not None:
-            lemmas = look_up_all(self.lemmas, words)
+        if "lemmas" in self.tables:
+            lemmas = look_up_all(self.tables["lemmas"], words)
             words = np.where(lemmas, lemmas, words)
         classes = self._classes(tokens) if settings.part_of_speech else words[:0]
         nearness = np.arange(1, settings.window + 1, dtype=np.float32) ** -(
             _DISTANCE_DECAY * settings.weighted
         )
         options = settings.ngrams, settings.weighted, settings.combiner == "sqrt", np.uint64(self.buckets - 1)
-        return Features(*_features(words, tokens.prefix, classes, uses, low, high, nearness, *options))
+        rows = look_up_all(self.tables["known"], tokens.lower)
+        return Features(
+            *_features(words, tokens.prefix, classes, uses, low, high, nearness, *options),
+            _topics(rows, self.tables["vectors"], self.tables["scales"], uses, low, high, nearness),
+        )
 
     def _sentences(self, texts: Sequence[str], tokens: Tokens, uses: Uses) -> tuple[np.ndarray, np.ndarray]:
         edges = np.union1d(
@@ -74,7 +86,7 @@ class Featurizer:
 
     def _classes(self, tokens: Tokens) -> np.ndarray:
         """A coarse part of speech that needs no tagger."""
-        closed = look_up_all(self.lexicon, tokens.cased) & np.uint64(FUNCTION_WORD)
+        closed = look_up_all(self.tables["lexicon"], tokens.cased) & np.uint64(FUNCTION_WORD)
         last = tokens.characters[tokens.ends - 1].astype(np.uint64)
         return np.where(closed, closed, np.where(tokens.cased == tokens.lower, last << 8, 1 << 7))
 
@@ -132,3 +144,31 @@ def _features(
             weights[feature] *= scale
         bounds[use + 1] = count
     return bounds, buckets[:count], weights[:count]
+
+
+@njit(cache=True, nogil=True, fastmath={"reassoc"})
+def _topics(
+    rows: np.ndarray,
+    vectors: np.ndarray,
+    scales: np.ndarray,
+    uses: Uses,
+    low: np.ndarray,
+    high: np.ndarray,
+    nearness: np.ndarray,
+) -> np.ndarray:
+    topics = np.zeros((len(low), vectors.shape[1]), np.float32)
+    for use in range(len(low)):
+        first, stop, topic = uses.first[use], uses.stop[use], topics[use]
+        for at in range(low[use], high[use]):
+            if rows[at] and not first <= at < stop:
+                vector = vectors[rows[at]]
+                weight = scales[rows[at]] * nearness[first - at - 1 if at < first else at - stop]
+                for unit in range(len(topic)):
+                    topic[unit] += weight * np.float32(vector[unit])
+        squares = np.float32(1e-12)
+        for unit in range(len(topic)):
+            squares += topic[unit] * topic[unit]
+        scale = np.float32(1) / np.sqrt(squares)
+        for unit in range(len(topic)):
+            topic[unit] *= scale
+    return topics

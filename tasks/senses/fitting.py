@@ -31,65 +31,74 @@ class Batch(NamedTuple):
 @dataclass(frozen=True)
 class Plan:
     inputs: int
-    """The number of buckets, or the length of the input vectors."""
+    """The length of the vectors that come in: a sentence's, or those beside the embeddings."""
     layers: Sequence[int]
     dropout: float
     learning_rate: float
-    epochs: int
-    shards: int
     seed: int
     rarity: np.ndarray | None = None
-    """A weight for each bucket. None if the inputs are vectors."""
+    """A weight for each bucket. With it, the first of the `layers` is that of the embeddings."""
+
+
+@dataclass(frozen=True)
+class Course:
+    epochs: int
+    shards: int
+    batches: Callable[[int, np.random.Generator], Iterator[Batch]]
+    """One shard's batches, in a random order."""
+    checkpoint: Path
+    advance: Callable[[float], None]
 
 
 class Learner:
     """Adagrad with one accumulator per row, so that a step touches only the rows that its batch uses."""
 
-    def __init__(self, plan: Plan, inventory: Inventory, log_counts: np.ndarray) -> None:
+    def __init__(self, plan: Plan, inventory: Inventory, counts: np.ndarray) -> None:
         self.plan, self.inventory = plan, inventory
-        self._log_counts = torch.from_numpy(log_counts).float()
+        self._log_counts = torch.from_numpy(np.log(counts)).float()
         self._random = torch.Generator().manual_seed(plan.seed)
-        widths = list(plan.layers) if plan.rarity is not None else [plan.inputs, *plan.layers]
-        self.state = {"outputs": self._noise(len(inventory), widths[-1]) * widths[-1] ** -0.5}
+        self.state: dict[str, torch.Tensor] = {}
+        widths = [plan.inputs, *plan.layers]
         if plan.rarity is not None:
             # A word that training never saw then counts for nothing.
-            self.state["embeddings"] = torch.zeros(plan.inputs, widths[0])
+            self.state["embeddings"] = torch.zeros(len(plan.rarity), plan.layers[0])
+            widths[:2] = [sum(widths[:2])]
         for index, (wide, narrow) in enumerate(pairwise(widths)):
             self.state[f"hidden.{index}"] = self._noise(wide + 1, narrow) * wide**-0.5
+        self.state["outputs"] = self._noise(len(inventory), widths[-1]) * widths[-1] ** -0.5
+        if len(widths) == 1:
+            # Noise only serves to start the embeddings. On the pretrained vectors it would stay as noise.
+            self.state["outputs"][:, plan.layers[0] :] = 0
         self._names = list(self.state)
         self.state |= {f"squares.{name}": torch.zeros(len(self.state[name])) for name in self._names}
 
     def network(self) -> Network:
-        weights = {name: self.state[name].numpy() for name in self._names}
+        weights = {name: self.state[name].numpy().copy() for name in self._names}
         if self.plan.rarity is not None:
-            weights["embeddings"] = weights["embeddings"] * self.plan.rarity[:, None]
+            weights["embeddings"] *= self.plan.rarity[:, None]
         return Network(weights)
 
     def fit(
-        self,
-        batches: Callable[[int, np.random.Generator], Iterator[Batch]],
-        judge: Callable[[Network], dict[str, float]],
-        checkpoint: Path,
-        advance: Callable[[float], None],
+        self, course: Course, judge: Callable[[Network], dict[str, float]] | None = None
     ) -> list[dict[str, float]]:
-        """Learn from `batches(shard, random)`, and return what `judge` said after each epoch."""
-        plan = self.plan
-        done, curve = self._resume(checkpoint)
+        """Go on learning, and return what the judge said after each epoch."""
+        seed, steps = self.plan.seed, course.epochs * course.shards
+        done, curve = self._resume(course.checkpoint)
         saved = time.monotonic()
         with _one_thread():
-            for step in range(done, plan.epochs * plan.shards):
-                epoch, place = divmod(step, plan.shards)
-                shard = np.random.default_rng([plan.seed, epoch]).permutation(plan.shards)[place]
-                random = np.random.default_rng([plan.seed, epoch, place + 1])
+            for step in range(done, steps):
+                epoch, place = divmod(step, course.shards)
+                shard = np.random.default_rng([seed, epoch]).permutation(course.shards)[place]
+                random = np.random.default_rng([seed, epoch, place + 1])
                 self._random.manual_seed(int(random.integers(2**62)))
-                for batch in batches(shard, random):
+                for batch in course.batches(shard, random):
                     self._step(batch)
-                if place == plan.shards - 1:
-                    curve.append({"epoch": epoch + 1, **judge(self.network())})
-                if time.monotonic() - saved >= CHECKPOINT_SECONDS:
-                    self._save(checkpoint, step + 1, curve)
+                if place == course.shards - 1 and judge and (figures := judge(self.network())):
+                    curve.append({"epoch": epoch + 1, **figures})
+                if step + 1 == steps or time.monotonic() - saved >= CHECKPOINT_SECONDS:
+                    self._save(course.checkpoint, step + 1, curve)
                     saved = time.monotonic()
-                advance((step + 1) / (plan.epochs * plan.shards))
+                course.advance((step + 1) / steps)
         return curve
 
     def _step(self, batch: Batch) -> None:
@@ -102,11 +111,12 @@ class Learner:
 
         if isinstance(batch.inputs, Features):
             assert self.plan.rarity is not None
-            bounds, buckets, weights = batch.inputs
+            bounds, buckets, weights, topics = batch.inputs
             table, places = rows("embeddings", buckets)
             shares = torch.from_numpy(weights * self.plan.rarity[buckets])
             starts = torch.from_numpy(bounds[:-1])
             states = functional.embedding_bag(places, table, starts, mode="sum", per_sample_weights=shares)
+            states = torch.cat([states, torch.from_numpy(topics)], dim=1)
         else:
             states = torch.from_numpy(batch.inputs)
         for name in self._names:

@@ -30,24 +30,22 @@ class Inventory:
         return self.table.num_rows
 
     @cached_property
-    def words(self) -> list[str]:
-        return self.word_array.to_pylist()
+    def words(self) -> np.ndarray:
+        return self.word_array.to_numpy(zero_copy_only=False)
 
     @cached_property
-    def sense_ids(self) -> list[str]:
-        return self.table["sense_id"].to_pylist()
+    def sense_ids(self) -> np.ndarray:
+        """Like `titles` it ends in None, which is thus the sense numbered -1."""
+        return np.array([*self.table["sense_id"].to_pylist(), None], object)
 
     @cached_property
-    def titles(self) -> list[str]:
-        return self.table["title"].to_pylist()
-
-    @cached_property
-    def _numbers(self) -> dict[str, int]:
-        return {sense_id: number for number, sense_id in enumerate(self.sense_ids)}
+    def titles(self) -> np.ndarray:
+        return np.array([*self.table["title"].to_pylist(), None], object)
 
     def numbers(self, sense_ids: pa.Array | pa.ChunkedArray) -> np.ndarray:
         """Each sense's number; -1 for one that is not listed."""
-        return np.array([self._numbers.get(sense_id, -1) for sense_id in sense_ids.to_pylist()], np.int64)
+        listed = self.table["sense_id"].combine_chunks()
+        return pc.index_in(sense_ids.cast(listed.type), listed).fill_null(-1).to_numpy().astype(np.int64)
 
     @cached_property
     def word_numbers(self) -> dict[str, int]:

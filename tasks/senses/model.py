@@ -1,5 +1,6 @@
 """A trained sense model: a folder with its inventory, weights, examples and calibration."""
 
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -16,11 +17,22 @@ CARD, INVENTORY, EXEMPLARS = "model.json", "inventory.parquet", "examples.parque
 TABLES, FAST, CONTEXT = "tables.safetensors", "fast.safetensors", "context.safetensors"
 
 
+class Abstention(BaseModel):
+    """A use that fits its senses as well as `threshold` is as likely to have none of them as one."""
+
+    slope: float
+    threshold: float
+
+    def probability(self, fits: np.ndarray) -> np.ndarray:
+        return (1 + np.tanh(self.slope * (self.threshold - fits) / 2)) / 2
+
+
 class Blend(BaseModel):
     """The factors that turn the models' scores into the logarithms of probabilities."""
 
     fast: float = 0.0
     context: float = 0.0
+    abstention: Abstention | None = None
 
 
 class Card(BaseModel):
@@ -36,15 +48,13 @@ class SenseModel:
         self.folder = folder
         self.card = Card.model_validate_json((folder / CARD).read_bytes())
         self.inventory = Inventory(pq.read_table(folder / INVENTORY))
-        tables = load_file(folder / TABLES)
-        self.lexicon: np.ndarray = tables["lexicon"]
-        self.counts: np.ndarray = tables["counts"]
+        self.tables = load_file(folder / TABLES)
         self.fast = Network(load_file(folder / FAST))
         buckets = len(self.fast.weights["embeddings"])
-        self.featurizer = Featurizer(
-            self.card.settings.fast, self.card.language, buckets, self.lexicon, tables.get("lemmas")
-        )
+        self.featurizer = Featurizer(self.card.settings.fast, self.card.language, buckets, self.tables)
 
-
-def log_priors(counts: np.ndarray, weight: float) -> np.ndarray:
-    return weight * np.log(counts + 1.0)
+    @cached_property
+    def priors(self) -> np.ndarray:
+        """The logarithm of each sense's share of its word, by the wiki."""
+        weights = self.tables["counts"] ** self.card.settings.prior_weight
+        return np.log(weights / self.inventory.per_word(weights)[self.inventory.word_of_sense])

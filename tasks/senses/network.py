@@ -11,7 +11,7 @@ from sensemill.tasks.senses.features import Features
 
 
 class Network:
-    """Optional `embeddings`, then `hidden.N` layers (the last row is the bias), then one `outputs` row a sense."""
+    """`embeddings` if it reads features, `hidden.N` layers (their last row is the bias), `outputs` by sense."""
 
     def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
         self.weights = weights
@@ -21,21 +21,24 @@ class Network:
 
     def scores(self, inputs: Features | np.ndarray, choices: Choices) -> np.ndarray:
         """A score for each candidate sense of each use."""
-        states = _combine(self.weights["embeddings"], *inputs) if isinstance(inputs, Features) else inputs
+        states = _combine(self.weights["embeddings"], inputs) if isinstance(inputs, Features) else inputs
         for layer in self._hidden:
             states = _dense(states, layer)
         return _outputs(states, self.weights["outputs"], choices.bounds, choices.senses)
 
 
 @njit(cache=True, nogil=True)
-def _combine(table: np.ndarray, bounds: np.ndarray, buckets: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def _combine(table: np.ndarray, features: Features) -> np.ndarray:
     width = table.shape[1]
-    states = np.zeros((len(bounds) - 1, width), np.float32)
+    states = np.zeros((len(features.topics), width + features.topics.shape[1]), np.float32)
     for use in range(len(states)):
-        for feature in range(bounds[use], bounds[use + 1]):
-            bucket, weight = buckets[feature], weights[feature]
+        state, topic = states[use], features.topics[use]
+        for feature in range(features.bounds[use], features.bounds[use + 1]):
+            row, weight = table[features.buckets[feature]], features.weights[feature]
             for unit in range(width):
-                states[use, unit] += weight * table[bucket, unit]
+                state[unit] += weight * row[unit]
+        for unit in range(len(topic)):
+            state[width + unit] = topic[unit]
     return states
 
 
@@ -51,7 +54,7 @@ def _dense(states: np.ndarray, layer: np.ndarray) -> np.ndarray:
     return result
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, fastmath={"reassoc"})
 def _outputs(states: np.ndarray, outputs: np.ndarray, bounds: np.ndarray, senses: np.ndarray) -> np.ndarray:
     scores = np.empty(len(senses))
     for use in range(len(states)):

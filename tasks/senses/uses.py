@@ -110,12 +110,9 @@ def _is_quoted(entries: np.ndarray, at: int, low: int, high: int) -> bool:
 
 @njit(cache=True)
 def _is_cited(tokens: Tokens, stop: int, high: int) -> bool:
-    """Whether a full stop and a number follow, as in "Art. 3"."""
-    return (
-        stop + 1 < high
-        and tokens.characters[tokens.starts[stop]] == ord(".")
-        and ord("0") <= tokens.characters[tokens.starts[stop + 1]] <= ord("9")
-    )
+    """Whether a number follows, as in "Art. 3" or "Art 3"."""
+    stop += stop < high and tokens.characters[tokens.starts[stop]] == ord(".")
+    return stop < high and ord("0") <= tokens.characters[tokens.starts[stop]] <= ord("9")
 
 
 @njit(cache=True)

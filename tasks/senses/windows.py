@@ -3,7 +3,10 @@
 import re
 from typing import NamedTuple
 
+from sensemill.tasks.text.forms import lower_first
+
 _LONGEST_WORD = 40
+_LONGEST_ENDING = 6
 _WORD_REST = re.compile(rf"\S{{0,{_LONGEST_WORD}}}")
 
 
@@ -13,7 +16,19 @@ class Window(NamedTuple):
     end: int
 
 
-def window_at(text: str, start: int, end: int, margin: int) -> Window:
+def window_at(text: str, start: int, end: int, word: str, margin: int) -> Window:
+    """The text around a use, with the word in its dictionary form.
+
+    To a transformer a plural is further from its singular than many a sense is from another.
+    """
+    text, start, end = _around(text, start, end, margin)
+    if end - start > len(word) + _LONGEST_ENDING:
+        return Window(text, start, end)
+    word = lower_first(word) if text[start : start + 1].islower() else word
+    return Window(text[:start] + word + text[end:], start, start + len(word))
+
+
+def _around(text: str, start: int, end: int, margin: int) -> Window:
     """At least `margin` characters on each side. Windows lie on a grid, so that neighbours share one."""
     if len(text) <= 3 * margin:
         return Window(text, start, end)

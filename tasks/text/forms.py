@@ -10,11 +10,6 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import Any
 
-from simplemma.strategies.dictionaries.dictionary_factory import (
-    DEFAULT_DICTIONARY_FACTORY,
-    SUPPORTED_LANGUAGES,
-)
-
 from sensemill.schemas.facts import language_facts
 
 
@@ -49,7 +44,10 @@ def lower_first(word: str) -> str:
 
 def dictionary(language: str) -> Mapping[str, str]:
     """Map each known form to its lemma. Loading German takes a second."""
-    return DEFAULT_DICTIONARY_FACTORY.get_dictionary(language) if language in SUPPORTED_LANGUAGES else {}
+    from simplemma.strategies.dictionaries import dictionary_factory as factory
+
+    is_known = language in factory.SUPPORTED_LANGUAGES
+    return factory.DEFAULT_DICTIONARY_FACTORY.get_dictionary(language) if is_known else {}
 
 
 def _rules(language: str) -> dict[str, Any]:

@@ -1,0 +1,58 @@
+"""Estimates from unlabelled rulings how often the courts use each sense (Saerens et al. 2002)."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+
+from sensemill.tasks.senses.rulings import whole_rulings
+from sensemill.tasks.senses.tagger import Tagger
+
+_USES_PER_WORD, _LEAST_USES, _MOST_USES = 20, 3, 4000
+_WIKI_WEIGHT = 6.0
+"""The number of rulings that Wikipedia's frequencies count as. It keeps a rare sense possible."""
+_ROUNDS, _READ_AT_ONCE, _REACH = 30, 100, 400
+
+
+def adapt_priors(tagger: Tagger, rulings: Iterable[pa.Table], advance: Callable[[float], None]) -> np.ndarray:
+    """The logarithm of each sense's share of its word. `rulings` are tables of whole rulings' passages."""
+    inventory, wiki = tagger.model.inventory, np.exp(tagger.model.priors)
+    uses, answers = _sample(tagger, rulings), []
+    if uses.is_empty():
+        return tagger.model.priors
+    for part in uses.iter_slices(_READ_AT_ONCE):
+        spans = (part[name].to_numpy() for name in ("start", "end", "word"))
+        answers.append(tagger.answer_at(part["text"].to_list(), *spans))
+        advance(len(answers) * _READ_AT_ONCE / (len(uses) + _READ_AT_ONCE))
+    choices = inventory.choices(uses["word"].to_numpy())
+    likelihoods = np.concatenate([answer.shares for answer in answers]) / wiki[choices.senses]
+    listed = 1 - np.concatenate([answer.unlisted for answer in answers])[choices.uses]
+    shares = wiki
+    for _ in range(_ROUNDS):
+        weights = likelihoods * shares[choices.senses]
+        weights *= listed / choices.sums(weights)[choices.uses]
+        counts = np.bincount(choices.senses, weights, len(inventory)) + _WIKI_WEIGHT * wiki
+        shares = counts / inventory.per_word(counts)[inventory.word_of_sense]
+    return np.log(shares)
+
+
+def _sample(tagger: Tagger, rulings: Iterable[pa.Table]) -> pl.DataFrame:
+    """Some uses of each of the commonest words, each from another ruling: its middle one there."""
+    seen = np.zeros(len(tagger.model.inventory.word_array), np.int64)
+    uses = []
+    for passages, numbers in (run for table in rulings for run in whole_rulings(table)):
+        texts = passages["text"].to_pylist()
+        *_, spans = tagger.find(texts)
+        found = pl.DataFrame({"ruling": numbers[spans.texts], **spans._asdict()})
+        middle = found.filter((pl.int_range(pl.len()) == pl.len() // 2).over("ruling", "words"))
+        for _, text, start, end, word in middle.iter_rows():
+            seen[word] += 1
+            if seen[word] <= _USES_PER_WORD:
+                low = max(start - _REACH, 0)
+                uses.append((texts[text][low : end + _REACH], start - low, end - low, word))
+    sample = pl.DataFrame(uses, {"text": str, "start": int, "end": int, "word": int}, orient="row")
+    sample = sample.with_columns(rulings=seen[sample["word"].to_numpy()]).filter(
+        pl.col("rulings") >= _LEAST_USES
+    )
+    return sample.sort("rulings", "word", descending=[True, False], maintain_order=True).head(_MOST_USES)
