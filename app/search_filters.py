@@ -10,7 +10,7 @@ from sensemill.schemas.errors import SensemillError
 from sensemill.schemas.facts import languages_with
 from sensemill.schemas.tables.rulings import SECTIONS
 from sensemill.tasks.citations.cases import court_key
-from sensemill.tasks.search.query import clean_query, read_citations
+from sensemill.tasks.search.query import Find, clean_query, read_citations
 from sensemill.tasks.search.shorthand import law_spellings
 from sensemill.tasks.search.terms import law_term, squeeze
 
@@ -81,13 +81,17 @@ def read_courts(typed: str | None, courts: Sequence[tuple[str, str]]) -> list[st
     return [court for court, language in courts if wanted & names(court, language)]
 
 
-def read_laws(typed: str | None, languages: Sequence[str]) -> list[str]:
+def read_laws(typed: str | None, languages: Sequence[str], find: Find) -> list[str]:
     """The terms for `BGB` or `§ 823 BGB`."""
     text = clean_query(typed or "")
     if not text:
         return []
-    terms = [law_term(law_spellings(language).get(text.casefold(), text)) for language in languages]
+    terms = {law_term(text)}
     for language in languages:
-        targets = [target for citation in read_citations(text, language)[1] for target in citation.targets]
-        terms += [law_term(target.law, target.section) for target in targets if target.law]
-    return sorted({law_term(text), *terms})
+        # A name alone is looked up as the law of some section.
+        has_section = any(map(str.isdigit, text)) and text.casefold() not in law_spellings(language)
+        _, found = read_citations(text if has_section else f"§ 1 {text}", language, find)
+        targets = [target for citation in found for target in citation.targets]
+        terms |= {law_term(t.law, t.section if has_section else None) for t in targets if t.law}
+        terms.add(law_term(law_spellings(language).get(text.casefold(), text)))
+    return sorted(terms)

@@ -12,11 +12,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from lance.query import BooleanQuery, MatchQuery, Occur, PhraseQuery
 
+from sensemill.citation_graph import release_finder
 from sensemill.infra.store.snapshot import Snapshot, sql_in
+from sensemill.schemas.errors import SensemillError, StoreError
 from sensemill.schemas.tables.embeddings import EMBEDDINGS
 from sensemill.schemas.tables.rulings import RULINGS
 from sensemill.schemas.tables.search import SEARCH_TEXT, TERM_COUNTS
 from sensemill.search_filters import Filters
+from sensemill.tasks.citations.citation import Citation
 from sensemill.tasks.embeddings.encoder import Encoder, open_encoder
 from sensemill.tasks.search.compounds import with_compounds
 from sensemill.tasks.search.frequencies import Frequencies
@@ -78,6 +81,15 @@ class SearchIndex:
     def frequencies(self) -> Frequencies:
         return Frequencies.read(self.snapshot.table(TERM_COUNTS))
 
+    def find_citations(self, text: str, language: str) -> list[Citation]:
+        """With laws named as in the release. None in a language whose citations cannot be found."""
+        try:
+            return release_finder(self.snapshot, language).find(text)
+        except StoreError:
+            raise
+        except SensemillError:
+            return []
+
     def parse(self, typed: str) -> Query:
         """Read the query in that language of the release in which most of it is known."""
         known = self.frequencies
@@ -86,7 +98,7 @@ class SearchIndex:
             unknown = np.count_nonzero(known.of(hash_terms(query.words)) == 0)
             return 10 * len(query.citations) - unknown - len(query.words) / 10
 
-        readings = [parse_query(typed, language) for language in self.languages]
+        readings = [parse_query(typed, language, self.find_citations) for language in self.languages]
         return with_compounds(max(readings, key=familiarity), known)
 
     def named(self, query: Query, filters: Filters) -> list[str]:

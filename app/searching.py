@@ -72,7 +72,7 @@ def search(
         read_day("after", after),
         read_courts(court, index.courts) if court else None,
         read_section(section),
-        read_laws(law, index.languages),
+        read_laws(law, index.languages, index.find_citations),
     )
     if not snapshot.rows(RULINGS):
         return Results()

@@ -14,6 +14,7 @@ _AS_WRITTEN = {
     "ascii_folding": False,
     "max_token_length": None,
     "with_position": True,
+    "memory_limit": 128,  # MiB per thread while it is built
 }
 
 SEARCH_TEXT = Table(

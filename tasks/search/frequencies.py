@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from sensemill.schemas.tables.search import TERM_COUNTS
 from sensemill.tasks.search.grams import gram_matrix, read_stream, tally
 
-SAMPLE_CHARACTERS = 24_000_000
+SAMPLE_CHARACTERS = 10_000_000
 LEAST_RULINGS = 2
 """A term that one ruling alone uses is left out, so that no trace of it outlives that ruling's withdrawal."""
 _ALL_RULINGS = 0

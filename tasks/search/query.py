@@ -1,10 +1,11 @@
 """Reads what a user typed: words, quoted phrases, citations and dockets."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from sensemill.schemas.errors import SensemillError
-from sensemill.schemas.facts import language_facts, languages_with
+from sensemill.schemas.facts import language_facts
 from sensemill.tasks.citations.citation import Citation
 from sensemill.tasks.search.shorthand import spell_out
 from sensemill.tasks.search.terms import (
@@ -28,6 +29,9 @@ _DOCKET_SHAPE = re.compile(
     r"(?:\w{1,4} |\(\w{1,6}\) ){0,4}[\w-]{0,5}\d/\d\d[\d/]*(?: \w{1,3})?|\d{1,2} [A-Z]{1,3} \d+\.\d\d"
 )
 _SPACED_SLASH = re.compile(r"(?<=\d) ?/ ?(?=\d)")
+
+Find = Callable[[str, str], list[Citation]]
+"""Finds the citations of a text in a language."""
 
 
 @dataclass(frozen=True)
@@ -61,12 +65,12 @@ def clean_query(typed: str) -> str:
     return " ".join(typed.encode("utf-8", "replace").decode().split())
 
 
-def parse_query(typed: str, language: str) -> Query:
+def parse_query(typed: str, language: str, find: Find) -> Query:
     text = _SPACED_SLASH.sub("/", clean_query(typed))
     analyser = analyser_of(language)
     label = language_facts(language, "search.toml").get("docket_label", "")
     bare = re.sub(rf"(?i)^(?:{label})(?![^\W\d])[.:]* ?", "", text.strip('"„“”')) if label else text
-    text, found = read_citations(text, language)
+    text, found = read_citations(text, language, find)
     citations, outside = [], text
     for citation in found:
         # A law without a section is searched as a word, which also finds the rulings that cite its sections.
@@ -100,14 +104,12 @@ def parse_query(typed: str, language: str) -> Query:
     )
 
 
-def read_citations(text: str, language: str) -> tuple[str, list[Citation]]:
+def read_citations(text: str, language: str, find: Find) -> tuple[str, list[Citation]]:
     """Find the citations, also in shorthand and lower case. The spans are in the returned text."""
-    if not any(map(str.isdigit, text)) or language not in languages_with("citations.toml"):
+    if not any(map(str.isdigit, text)):
         return text, []
-    from sensemill.tasks.citations.finder import find_citations
-
     spelled = spell_out(text, language) if len(text.split()) <= _SHORT_QUERY else text
-    return spelled, find_citations(spelled, language)
+    return spelled, find(spelled, language)
 
 
 def _sentences(text: str, language: str) -> list[list[str]]:

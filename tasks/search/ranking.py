@@ -13,13 +13,13 @@ from sensemill.tasks.search.matching import Match
 from sensemill.tasks.search.query import Query
 
 WEIGHTS = {
-    "ruling": 0.2,  # BM25 of the whole ruling
-    "passage": 0.25,  # BM25 of its best passage
-    "sentence": 0.25,  # the best likeness between one sentence of the query and one passage
-    "pairs": 0.05,  # words that stand side by side, as in the query
-    "citations": 0.15,  # the statutes and cases that the query cites
+    "ruling": 0.25,  # BM25 of the whole ruling
+    "passage": 0.15,  # BM25 of its best passage
+    "sentence": 0.15,  # the best likeness between one sentence of the query and one passage
+    "pairs": 0.12,  # words that stand side by side, as in the query
+    "citations": 0.22,  # the statutes and cases that the query cites
     "meaning": 0.15,  # how near its nearest passage is
-    "recency": 0.03,  # the newer of two like rulings states the law in force
+    "recency": 0.01,  # the newer of two like rulings states the law in force
 }
 CHAMBER_WEIGHT = 0.15
 """Chambers specialise, so a ruling gains when the best hits come from its chamber."""

@@ -4,10 +4,16 @@ from hypothesis import strategies as st
 
 from sensemill.schemas.errors import SensemillError
 from sensemill.schemas.facts import languages_with
+from sensemill.tasks.citations.finder import find_citations
+from sensemill.tasks.search import query as queries
 from sensemill.tasks.search.excerpts import EXCERPT_CHARACTERS, best_excerpt, matching_spans
-from sensemill.tasks.search.query import LONGEST_QUERY, parse_query
 from sensemill.tasks.search.terms import analyser_of
 from tests.queries import odd_queries
+
+
+def parse_query(typed, language):
+    has_finder = language in ("de", "pl", "uk")
+    return queries.parse_query(typed, language, find_citations if has_finder else lambda *_: [])
 
 
 @pytest.mark.parametrize(
@@ -104,7 +110,7 @@ def test_spellings_share_a_term(spellings):
 
 def test_an_overlong_query_is_refused():
     with pytest.raises(SensemillError, match="Shorten it"):
-        parse_query("a" * (LONGEST_QUERY + 1), "de")
+        parse_query("a" * (queries.LONGEST_QUERY + 1), "de")
 
 
 @settings(max_examples=300, derandomize=True, deadline=None)
