@@ -12,11 +12,12 @@ from filelock import FileLock
 from sensemill.flows import sense_models
 from sensemill.flows.progress import console, show_progress
 from sensemill.flows.recipes import code_version
+from sensemill.flows.sense_training import MULTILINGUAL_ENCODER
 from sensemill.infra.store.snapshot import Snapshot
 from sensemill.schemas.digests import digest
-from sensemill.schemas.errors import SensemillError
+from sensemill.schemas.facts import language_facts
 from sensemill.schemas.folders import cache_folder
-from sensemill.tasks.embeddings.hub import LocatedModel, locate_model
+from sensemill.tasks.embeddings.hub import ModelFiles, locate_model
 from sensemill.tasks.evaluation.grid import Trial
 from sensemill.tasks.evaluation.measures import headline
 from sensemill.tasks.evaluation.wording import trial_name
@@ -53,24 +54,21 @@ def run_study(
     return results
 
 
-def _encoder(snapshot: Snapshot, language: str, trial: Trial) -> LocatedModel | None:
-    if trial.model == "fast":
+def _encoder(snapshot: Snapshot, language: str, trial: Trial) -> ModelFiles | None:
+    """As `train` chooses it: the one that is named, or the release's, or the language's usual one."""
+    if trial.model == "fast" and not trial.settings.fast.pretrained:
         return None
     if trial.settings.context.encoder:
         return locate_model(trial.settings.context.encoder)
-    if encoder := sense_models.model_encoder(snapshot, language):
-        return encoder
-    raise SensemillError(
-        "The grid has context models, but the release's model has no transformer. "
-        "Add --model fast, or name an encoder in the grid."
-    )
+    usual = language_facts(language, "senses.toml").get("encoder", MULTILINGUAL_ENCODER)
+    return sense_models.model_encoder(snapshot, language) or locate_model(usual)
 
 
 def _run_trial(
     snapshot: Snapshot,
     language: str,
     trial: Trial,
-    encoder: LocatedModel | None,
+    encoder: ModelFiles | None,
     work: Path,
     judge: Judge,
     label: str,

@@ -69,6 +69,7 @@ def _trials(path: Path, kind: str, tables: list[dict[str, list[Any]]], base: Sen
     varied = {name for name in named if len({getattr(section, name) for section in sections}) > 1} or set(
         named
     )
+    base = base.model_copy(update={"model": kind})
     return [
         Trial(kind, section.model_dump(mode="json", include=varied), base.model_copy(update={kind: section}))
         for section in sections

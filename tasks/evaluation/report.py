@@ -113,8 +113,8 @@ def _study(trials: Rows) -> Iterator[Part]:
         curves = {f"trial {number}": trial["curve"] for number, trial in own.items()}
         yield Part(
             f"Parameter study: {model}",
-            "Each trial is a model trained anew. Choose by the dev columns, which are from its last epoch: "
-            "choosing by the others would make them too high.",
+            "Each trial is a model trained anew, and not adapted to the rulings. Choose by the dev columns, "
+            "which are from its last epoch: choosing by the others would make them too high.",
             _as_percent(rows, *figures),
             [*_epochs(curves, ["micro"]), *_epochs(curves, ["macro"])],
         )

@@ -45,7 +45,8 @@ def store(tmp_path_factory):
     folder = tmp_path_factory.mktemp("datasets")
     sources = {"wiki": SAMPLE_SOURCES["wiki"], "rulings": rulings_file(folder / "r.jsonl", range(30))}
     stages = ["wiki", "inventory", "rulings", "train", "tag"]
-    build_store(folder / "store", "run", stages=stages, senses={"model": "fast"}, **sources)
+    quick = {"model": "fast", "fast": {"pretrained": 0}}
+    build_store(folder / "store", "run", stages=stages, senses=quick, **sources)
     return sensemill.open(folder / "store")
 
 

@@ -86,7 +86,7 @@ def test_an_id_outlasts_a_renamed_title(sample_store, tmp_path):
 def test_the_figures_are_those_of_the_reference_scorer(store_path):
     gold, scorer = shared("data/senses/german-legal-dev.jsonl"), shared("tools/score_senses.py")
     wiki = {"sources": [str(shared("data/senses/german-pages-articles.xml.bz2"))]}
-    quick = {"model": "fast", "fast": {"epochs": 2}}
+    quick = {"model": "fast", "fast": {"epochs": 2, "pretrained": 0}}
     build_store(store_path, "run", stages=["wiki", "inventory", "train"], wiki=wiki, senses=quick)
     items = [json.loads(line) for line in gold.read_text().splitlines()]
     wanted = runpy.run_path(str(scorer))["score"](items, str(store_path))
