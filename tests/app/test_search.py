@@ -11,6 +11,7 @@ import sensemill
 from sensemill.infra.store.location import Location
 from sensemill.infra.store.withdrawal import withdraw
 from sensemill.schemas.errors import SensemillError
+from sensemill.schemas.tables.citations import LAWS
 from sensemill.schemas.tables.search import SEARCH_TEXT, TERM_COUNTS
 from sensemill.search_index import index_of
 from sensemill.tasks.search import frequencies
@@ -190,6 +191,18 @@ def test_a_store_whose_last_ruling_has_left(store_path, build, write_rulings):
     withdraw(Location(store_path), "a")
     build("index")
     assert sensemill.open(store_path).search("Bahn", court="BGH") == []
+
+
+def test_a_law_is_named_as_in_the_releases_own_table(store_path, build, write_rulings):
+    def add_laws(run):
+        laws = [{"language": "de", "law": "AAG", "name": "Aufwendungsausgleichsgesetz", "source": "file"}]
+        run.draft.replace(LAWS, LAWS.from_rows(laws))
+
+    source = write_rulings({"id": "a", "text": "Der Anspruch folgt aus § 1 AAG."})
+    build("rulings", stages=[add_laws, "rulings", "citations", "index"], rulings={"sources": [source]})
+    store = sensemill.open(store_path)
+    assert store.search("§ 1 Aufwendungsausgleichsgesetz")
+    assert store.search("Anspruch", law="Aufwendungsausgleichsgesetz")
 
 
 def test_each_language_has_its_own_stems(store_path, build, write_rulings):
