@@ -175,7 +175,7 @@ def _with_asked(
     if path is None:
         return documents, np.empty((0, 2), int)
     rows = read_csv(path, ["first", "second"])
-    ids = {}
+    ids: dict[str, str] = {}
     for row in rows:
         for typed in {row.cells["first"], row.cells["second"]} - ids.keys():
             try:

@@ -28,13 +28,13 @@ class PretrainSettings(Section):
     steps: PositiveInt | None = None
     """Stop after this many batches at the latest. If neither this nor `epochs` is set, after 10,000 for
     `words` and 200 for `citations`."""
-    batch_size: int = Field(32, ge=2)
+    batch_size: int = Field(default=32, ge=2)
     """Examples in a batch."""
-    window: int = Field(128, ge=16, le=512)
+    window: int = Field(default=128, ge=16, le=512)
     """Tokens in an example."""
     learning_rate: PositiveFloat | None = None
     """The peak learning rate. Unset, one that suits the model's size."""
-    vocabulary: int = Field(30_000, ge=200)
+    vocabulary: int = Field(default=30_000, ge=200)
     """The most entries that a new tokenizer may have."""
     seed: NonNegativeInt = 0
     """Seeds the weights, the examples and their order."""
@@ -60,15 +60,15 @@ class RelationSettings(Section):
     """Also run the paper's three representations by four classifiers."""
     pairs: Path | None = None
     """A CSV file with the columns `first` and `second`: pairs of rulings whose relation is wanted."""
-    pairs_per_class: int = Field(1300, ge=10)
+    pairs_per_class: int = Field(default=1300, ge=10)
     """Pairs drawn for each relation, where the data has them."""
     seeds: PositiveInt = 3
     """Splits over which the scores are averaged."""
-    max_rulings: int = Field(6000, ge=10)
+    max_rulings: int = Field(default=6000, ge=10)
     """Labelled rulings used at most. Memory grows with the square of this."""
     bert: str = "google-bert/bert-base-multilingual-cased"
     """The BERT of the grid: a model's name or folder."""
-    bert_window: int = Field(128, ge=16, le=512)
+    bert_window: int = Field(default=128, ge=16, le=512)
     """Tokens of each ruling that this BERT reads."""
     links: NonNegativeInt = 100
     """Related-to links proposed at most."""
@@ -81,7 +81,7 @@ class EnrichSettings(Section):
 
     taxonomy: Path | None = None
     """SKOS, or a CSV file of ids, parents and labels."""
-    threshold: float = Field(0.8, ge=0, le=1)
+    threshold: float = Field(default=0.8, ge=0, le=1)
     """The least cosine between a new concept and its parent or one of that parent's children."""
     language: str | None = None
     """The language of the new concepts. Unset, the rulings' most frequent one that the taxonomy has."""
@@ -108,7 +108,7 @@ class StandardSettings(Section):
     """The topical corpus: a text file, or a folder or archive of them. Unset, the store's rulings."""
     language: str | None = None
     """The language. Unset, that of the phrases, or the rulings' most frequent one."""
-    similarity: float = Field(0.8, gt=0, le=1)
+    similarity: float = Field(default=0.8, gt=0, le=1)
     """The least TF-IDF cosine at which two headnotes count as near-equivalent."""
     documents: PositiveInt = 20
     """A group is scored against this many documents of the corpus, those closest to it."""

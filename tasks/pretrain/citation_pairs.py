@@ -97,7 +97,7 @@ def statute_pairs(rulings: Sequence[CitingRuling], vectors: sparse.csr_array) ->
     cited = [[number.setdefault(statute, len(number)) for statute in sorted(r.statutes)] for r in rulings]
     citers = sparse.csr_array(incidence(cited, len(number)).T)
     best, partner = np.zeros(len(rulings)), np.zeros(len(rulings), int)
-    for statute in np.flatnonzero(np.diff(citers.indptr) > 1):
+    for statute in np.flatnonzero(np.diff(citers.indptr) > 1).tolist():
         rows = row_of(citers, statute)[:RULINGS_PER_STATUTE]
         cosines = (vectors[rows] @ vectors[rows].T).toarray()
         np.fill_diagonal(cosines, 0)

@@ -41,7 +41,7 @@ def silence_transformers() -> None:
 def load_pretrained(folder: Path, kind: Any) -> tuple[Any, Any]:
     """The tokenizer, and the model as the transformers class `kind`."""
     silence_transformers()
-    safely = {"local_files_only": True, "trust_remote_code": False}
+    safely: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
     try:
         config = transformers.PreTrainedConfig.get_config_dict(str(folder))[0]
         # Older BERT folders do not state their type.
