@@ -61,7 +61,9 @@ def execute(
                 return summarise(run, published)
             except SupersededError:
                 continue
-            except (OSError, ValueError, RuntimeError) as error:
+            except (OSError, ValueError, RuntimeError, StoreError) as error:
+                if run.draft.is_superseded:  # The other run has tidied away shards that both had taken.
+                    continue
                 if "No space left" not in str(error) and "quota exceeded" not in str(error):
                     raise
                 raise StoreError(

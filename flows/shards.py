@@ -68,7 +68,9 @@ def fan_out(
                 receipts[key] = earlier[key]
                 done += shard.size
             else:
-                receipt = Receipt(batch=batch, key=key, members=list(shard.members))
+                receipt = Receipt(
+                    batch=batch, key=key, base=run.draft.base.number, members=list(shard.members)
+                )
                 yield location, receipt, work, _Arguments(shard.arguments)
 
     try:

@@ -15,7 +15,14 @@ from sensemill.infra.store.commits import Change, commit
 from sensemill.infra.store.leases import Lease
 from sensemill.infra.store.location import Location
 from sensemill.infra.store.snapshot import Snapshot, sql_in
-from sensemill.infra.store.staging import Fragment, Receipt, staged_receipts, write_rows
+from sensemill.infra.store.staging import (
+    Fragment,
+    Receipt,
+    data_files,
+    staged_receipts,
+    write_merged,
+    write_rows,
+)
 from sensemill.schemas.digests import digest, file_sha256
 from sensemill.schemas.errors import StoreError
 from sensemill.schemas.release import Manifest, Model, Recipe, TableState
@@ -25,6 +32,7 @@ TRAINED_ON = "trained-on.txt"
 """The file of a model that lists the ids of the rulings it learned from."""
 
 _VALUES_PER_FILTER = 5000
+_MOST_UNMERGED = 8
 
 Rows = pa.Table | Iterable[pa.Table | Receipt]
 """Rows to write from this process, or the receipts of shards that are written already."""
@@ -47,6 +55,7 @@ class Draft:
         self.manifest = self.base.model_copy(deep=True, update={"number": self.base.number + 1})
         self._lease: Lease | None = None
         self._used_receipts: set[str] = set()
+        self._merged_files: list[str] = []
         self._next_look = 0.0
 
     @property
@@ -58,6 +67,10 @@ class Draft:
     def is_changed(self) -> bool:
         fields = ("tables", "models", "recipes", "encoder")
         return any(getattr(self.manifest, name) != getattr(self.base, name) for name in fields)
+
+    @property
+    def is_superseded(self) -> bool:
+        return catalog.latest_release(self.location) != self.base
 
     def recipe(self, name: str) -> Recipe | None:
         return self.manifest.recipes.get(name)
@@ -72,7 +85,7 @@ class Draft:
             self.location.initialise()
             self._lease = Lease(self.location, "build")
             self._lease.acquire(blocked_by={"gc", "withdraw"})
-            if catalog.latest_release(self.location) != self.base:
+            if self.is_superseded:
                 raise SupersededError
 
     def give_way(self) -> None:
@@ -154,7 +167,7 @@ class Draft:
         content = self.manifest.model_dump_json(indent=1).encode()
         if not self.location.create(catalog.release_path(self.manifest.number), content):
             raise SupersededError
-        self.location.delete(self._used_receipts)
+        self.location.delete([*self._used_receipts, *self._merged_files])
         return self.manifest
 
     def close(self) -> None:
@@ -169,13 +182,19 @@ class Draft:
 
     def _fragments(self, table: Table, rows: Rows) -> Sequence[Fragment]:
         fragments: list[Fragment] = []
+        only_ours: list[Fragment] = []
         for piece in [rows] if isinstance(rows, pa.Table) else rows:
             if isinstance(piece, Receipt):
-                fragments += piece.fragments.get(table.stored_name, [])
+                written = piece.fragments.get(table.stored_name, [])
+                fragments += written
+                only_ours += written if piece.base == self.base.number else []
                 self._used_receipts.add(piece.path)
             else:
                 self.begin_writing()
                 fragments += write_rows(self.location, table, piece)
+        if len(fragments) > _MOST_UNMERGED and any(index.column == "ruling_id" for index in table.indexes):
+            self._merged_files += data_files(table.stored_name, only_ours)
+            return write_merged(self.location, table, fragments)
         return fragments
 
     def _commit(self, table: Table, change: Change, per_ruling: bool) -> None:

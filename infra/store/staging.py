@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pyarrow as pa
+from lance.file import LanceFileReader
 from lance.fragment import write_fragments
 from pydantic import BaseModel
 
@@ -17,12 +18,16 @@ Fragment = dict[str, Any]
 """Lance's description of one written data file."""
 
 MAX_FILE_BYTES = 512 << 20
+_MERGED_FILE_BYTES = 64 << 20
+"""Few enough files for quick lookups, and small enough for `withdraw` to write one again."""
 
 
 class Receipt(BaseModel):
     batch: str
     """Digest of the recipe that the shard was made by."""
     key: str
+    base: int | None = None
+    """The newest release when the shard was made. No release up to that one can hold its files."""
     fragments: dict[str, list[Fragment]] = {}
     """By the table's stored name."""
     members: list[str] = []
@@ -66,8 +71,18 @@ def write_rows(location: Location, table: Table, rows: pa.Table) -> list[Fragmen
     return write_unchecked(location, table.stored_name, rows, max_bytes_per_file=MAX_FILE_BYTES)
 
 
-def write_unchecked(location: Location, stored_name: str, rows: pa.Table, **limits: Any) -> list[Fragment]:
-    if not rows.num_rows:
+def write_merged(location: Location, table: Table, fragments: Iterable[Fragment]) -> list[Fragment]:
+    """Copy small files into larger ones. A lookup pays for each file that it touches."""
+    readers = (LanceFileReader(f"{location}/{path}") for path in data_files(table.stored_name, fragments))
+    batches = (batch for reader in readers for batch in reader.read_all().to_batches())
+    rows = pa.RecordBatchReader.from_batches(table.schema, batches)
+    return write_unchecked(location, table.stored_name, rows, max_bytes_per_file=_MERGED_FILE_BYTES)
+
+
+def write_unchecked(
+    location: Location, stored_name: str, rows: pa.Table | pa.RecordBatchReader, **limits: Any
+) -> list[Fragment]:
+    if isinstance(rows, pa.Table) and not rows.num_rows:
         return []
     written = write_fragments(
         rows,

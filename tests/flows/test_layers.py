@@ -78,3 +78,10 @@ def test_a_span_outside_its_text_publishes_nothing(read, build, store_path):
     with pytest.raises(StoreError, match="outside its passage"):
         build("citations", stages=[broken])
     assert sensemill.open(store_path).release == 1
+
+
+def test_many_small_shards_become_few_files(build, write_rulings, store_path):
+    build("run", stages=["rulings", length_stage()], rulings={"sources": [write_rulings(*numbered(20))]})
+    store = sensemill.open(store_path)
+    assert (store.table("embeddings").num_rows, stale_vectors(store)) == (20, [])
+    assert len(list(store_path.glob("tables/embeddings.*/data/*"))) == 1
