@@ -54,6 +54,14 @@ def forget_unused_encoders(run: Run) -> None:
         forget(run, name)
 
 
+def is_of_inventory(view: Snapshot, language: str) -> bool:
+    return view.manifest.recipes[model_name(language)]["inventory"] == _inventory_version(view, language)
+
+
+def _inventory_version(view: Snapshot, language: str) -> str:
+    return digest(view.manifest.recipes.get(f"inventory.{language}"))
+
+
 def _waiting_name(language: str) -> str:
     return f"{model_name(language)} waiting"
 
@@ -61,7 +69,7 @@ def _waiting_name(language: str) -> str:
 def _recipe(run: Run, language: str, has_context: bool) -> Recipe:
     values = run.settings.senses.training_values()
     return {
-        "inventory": digest(run.draft.recipe(f"inventory.{language}")),
+        "inventory": _inventory_version(run.draft.view, language),
         "encoder": _encoder(run, language) if has_context or values["fast"]["pretrained"] else None,
         **values,
         "context": values["context"] if has_context else None,

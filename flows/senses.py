@@ -17,7 +17,7 @@ from sensemill.flows.sense_models import (
     priors_name,
 )
 from sensemill.flows.sense_priors import update_priors
-from sensemill.flows.sense_training import forget, forget_unused_encoders, update_model
+from sensemill.flows.sense_training import forget, forget_unused_encoders, is_of_inventory, update_model
 from sensemill.schemas.release import Recipe
 from sensemill.schemas.table import Table
 from sensemill.schemas.tables.rulings import RULINGS
@@ -61,6 +61,8 @@ def tag(run: Run) -> None:
     else:
         if not run.waits_for("train"):
             sense_models.require_kind(view, choice["model"])
+        if stale := [code for code in languages if not is_of_inventory(view, code)]:
+            run.note(f"The sense model for {', '.join(stale)} is of an earlier inventory than the release's.")
         names = [name for code in languages for name in (model_name(code), priors_name(code))]
         recipe = {
             "weights": {name: model.id for name, model in view.manifest.models.items() if name in names},

@@ -29,7 +29,7 @@ class FastSettings(Section):
     weighted: bool = True
     """Let near and rare words count more, and note the adjacent ones. The thesis weighs all alike."""
     pretrained: int = Field(128, ge=0, le=256)
-    """The length of the word vectors that are taken from the encoder. With 0, as the thesis, none is needed."""
+    """The length of the word vectors that are taken from the encoder. With 0, `fast` needs no encoder."""
     combiner: Literal["sqrt", "mean"] = "sqrt"
     """Divide the embeddings' sum by the square root of their number, or by their number."""
     layers: tuple[PositiveInt, ...] = Field((32,), min_length=1)
@@ -61,7 +61,7 @@ class ContextSettings(Section):
     """The number of examples that a sense's gloss counts as."""
     calibration_examples: PositiveInt = 2000
     """About how many examples `train` encodes to calibrate the model. All others wait until needed."""
-    max_lost: float = Field(0.01, ge=0, lt=0.5)
+    max_lost: float = Field(0.012, ge=0, lt=0.5)
     """The share of held-out examples that may be answered "no listed sense fits". 0 never answers so."""
     good_fit: float = Field(0.47, ge=-1, le=1)
     """The highest threshold for that answer, as a cosine. Rulings fit less well than the wiki's own prose."""
@@ -80,7 +80,7 @@ class SenseSettings(Section):
     """The most windows of a ruling that `cascade` has the transformer read. At first 40; then remembered."""
     sure: float = Field(0.99, gt=0, le=1)
     """The probability from which `cascade` takes the answer of `fast`. Frozen into the model."""
-    prior_weight: float = Field(0.4, ge=0, le=1)
+    prior_weight: float = Field(0.5, ge=0, le=1)
     """How far Wikipedia's sense frequencies are trusted: the power to which the counts are raised."""
     adaptation_rulings: NonNegativeInt = 500
     """The most rulings from which `train` estimates the courts' sense frequencies. 0 keeps Wikipedia's."""

@@ -150,7 +150,7 @@ def train_fastbert(
     dev_inputs = inputs(dev.to_arrow()) if len(dev) else first[:0]
     plan = Plan(first.shape[1], context.layers, context.dropout, _FASTBERT_RATE, settings.seed)
     learner = Learner(plan, inventory, kept)
-    course = Course(_FASTBERT_EPOCHS, shard_of_word[-1] + 1, batches, checkpoint, advance)
+    course = Course(_FASTBERT_EPOCHS, int(shard_of_word[-1]) + 1, batches, checkpoint, advance)
     curve = learner.fit(course, dev_judge(dev_inputs, dev, inventory, np.log(counts) * settings.prior_weight))
     network = learner.network()
     scores = network.scores(dev_inputs, inventory.choices(inventory.word_of_sense[dev["sense"].to_numpy()]))

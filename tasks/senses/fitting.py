@@ -75,7 +75,11 @@ class Learner:
     def network(self) -> Network:
         weights = {name: self.state[name].numpy().copy() for name in self._names}
         if self.plan.rarity is not None:
-            weights["embeddings"] *= self.plan.rarity[:, None]
+            table = weights["embeddings"]
+            table *= self.plan.rarity[:, None]
+            weights["step"] = np.array([max(table.max(), -table.min(), 1e-9) / 127], np.float32)
+            table /= weights["step"]
+            weights["embeddings"] = table.round(out=table).astype(np.int8)
         return Network(weights)
 
     def fit(

@@ -11,7 +11,10 @@ from sensemill.tasks.senses.features import Features
 
 
 class Network:
-    """`embeddings` if it reads features, `hidden.N` layers (their last row is the bias), `outputs` by sense."""
+    """`embeddings` if it reads features, `hidden.N` layers (the last row is the bias), and `outputs`.
+
+    The embeddings have eight bits, in units of `step`: fetching their rows is most of the work.
+    """
 
     def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
         self.weights = weights
@@ -21,22 +24,26 @@ class Network:
 
     def scores(self, inputs: Features | np.ndarray, choices: Choices) -> np.ndarray:
         """A score for each candidate sense of each use."""
-        states = _combine(self.weights["embeddings"], inputs) if isinstance(inputs, Features) else inputs
+        states = (
+            _combine(self.weights["embeddings"], self.weights["step"][0], inputs)
+            if isinstance(inputs, Features)
+            else inputs
+        )
         for layer in self._hidden:
             states = _dense(states, layer)
         return _outputs(states, self.weights["outputs"], choices.bounds, choices.senses)
 
 
 @njit(cache=True, nogil=True)
-def _combine(table: np.ndarray, features: Features) -> np.ndarray:
+def _combine(table: np.ndarray, step: np.float32, features: Features) -> np.ndarray:
     width = table.shape[1]
     states = np.zeros((len(features.topics), width + features.topics.shape[1]), np.float32)
     for use in range(len(states)):
         state, topic = states[use], features.topics[use]
         for feature in range(features.bounds[use], features.bounds[use + 1]):
-            row, weight = table[features.buckets[feature]], features.weights[feature]
+            row, weight = table[features.buckets[feature]], features.weights[feature] * step
             for unit in range(width):
-                state[unit] += weight * row[unit]
+                state[unit] += weight * np.float32(row[unit])
         for unit in range(len(topic)):
             state[width + unit] = topic[unit]
     return states

@@ -1,6 +1,8 @@
 """Tags texts in one language with one model."""
 
+import gc
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from itertools import pairwise
 
@@ -43,11 +45,12 @@ class Tagger:
     def tag(self, texts: Sequence[str]) -> list[list[Tag]]:
         """The tags of each text. A text counts as a ruling of its own."""
         tagged = []
-        for first, stop in chunks(texts):
-            answers = self.answer(texts[first:stop], np.arange(stop - first))
-            tags = answers.as_tags(self.model.inventory)
-            bounds = np.searchsorted(answers.spans.texts, np.arange(stop - first + 1)).tolist()
-            tagged += [tags[low:high] for low, high in pairwise(bounds)]
+        with _collector_paused() if self.kind == "fast" else nullcontext():
+            for first, stop in chunks(texts):
+                answers = self.answer(texts[first:stop], np.arange(stop - first))
+                tags = answers.as_tags(self.model.inventory)
+                bounds = np.searchsorted(answers.spans.texts, np.arange(stop - first + 1)).tolist()
+                tagged += [tags[low:high] for low, high in pairwise(bounds)]
         return tagged
 
     def judge(
@@ -157,6 +160,18 @@ class Tagger:
         if settings.method == "fastbert":
             return FastBert(exemplars, weights)
         return Prototypes(exemplars, weights, settings.gloss_weight)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Tags form no cycles, and searching them for some takes longer than making them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def chunks(texts: Sequence[str]) -> Iterator[tuple[int, int]]:

@@ -12,6 +12,8 @@ _SPACE, _MARK, _LETTER, _INVISIBLE = range(4)
 _BASIS, _PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _PLANE = 0x10000
+_UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
+"""In scripts without spaces each character is a token, and a word is found as a run of them."""
 
 
 class Tokens(NamedTuple):
@@ -42,7 +44,7 @@ def _alphabet() -> np.ndarray:
 
     def entry(character: str) -> int:
         category = unicodedata.category(character)
-        if category[0] in "LMN":
+        if category[0] in "LMN" and not unicodedata.name(character, "").startswith(_UNSPACED):
             return ord(character.lower()[0]) << 2 | _LETTER
         kind = _INVISIBLE if character == "\xad" else _SPACE if category[0] in "ZC" else _MARK
         return ord(character) << 2 | kind
@@ -101,9 +103,9 @@ def slot(key: np.uint64, mask: np.uint64) -> np.uint64:
 
 @njit(cache=True)
 def hash_table(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """Rows of key and value, at most half of them taken. The values of a repeated key are or-ed."""
+    """Rows of key and value, an eighth to a half of them taken. The values of a repeated key are or-ed."""
     size = 4096
-    while size < 2 * len(keys):
+    while size < min(8 * len(keys), max(2 * len(keys), 1 << 18)):
         size *= 2
     table, mask = np.zeros((size, 2), np.uint64), np.uint64(size - 1)
     for index in range(len(keys)):
@@ -120,7 +122,8 @@ def look_up(table: np.ndarray, key: np.uint64) -> np.uint64:
     """The key's value, or 0."""
     mask = np.uint64(len(table) - 1)
     at = slot(key, mask)
-    while table[at, 0] != 0 and table[at, 0] != key:
+    # One branch, which is rarely taken, rather than two that depend on the word.
+    while min(table[at, 0], table[at, 0] ^ key) != 0:
         at = (at + np.uint64(1)) & mask
     return table[at, 1]
 

@@ -36,6 +36,8 @@ class Mark(IntEnum):
 WORD_SHIFT = 24
 FUNCTION_WORD = Mark.DETERMINER | Mark.PREPOSITION | Mark.PRONOUN | Mark.AUXILIARY | Mark.PARTICLE
 _QUOTATION_REACH = 8
+_TOKENS_PER_FUNCTION_WORD = 8
+"""Prose has one at least so often. A list of names with a few "van" and "de" is not in another language."""
 
 
 class Uses(NamedTuple):
@@ -67,7 +69,7 @@ def _find(tokens: Tokens, entries: np.ndarray, lexicon: np.ndarray, capitalised:
     for text in range(len(tokens.bounds) - 1):
         low, high = tokens.bounds[text], tokens.bounds[text + 1]
         own, foreign = _function_words(entries, low, high)
-        if foreign > max(own, 1):
+        if foreign > max(own, 1) and foreign * _TOKENS_PER_FUNCTION_WORD >= high - low:
             continue
         first = low
         while first < high:

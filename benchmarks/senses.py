@@ -1,0 +1,82 @@
+"""Our sense models beside the thesis' two, on both dev sets: python -m benchmarks.senses
+
+It scores with ../shared/tools/score_senses.py, and ends with what the default costs per ruling.
+"""
+
+import runpy
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+import sensemill
+from benchmarks.measure import DATA, SHARED, json_lines
+from tests.stores import build_store
+
+SETS = {
+    "english-dev": ("english-pages-articles.xml.bz2", "english-dev.jsonl.xz"),
+    "german-legal-dev": ("german-pages-articles.xml.bz2", "german-legal-dev.jsonl"),
+}
+HASHING = {
+    **{"lemmas": True, "layers": [50], "dropout": 0, "batch_size": 32, "learning_rate": 0.2},
+    **{"weighted": False, "prefix": 0, "pretrained": 0},
+}
+THESIS = {"fast": HASHING, "context": {"method": "fastbert"}, "prior_weight": 1}
+score = runpy.run_path(str(SHARED / "tools/score_senses.py"))["score"]
+
+
+def calibration_error(items, store, model):
+    """The mean gap, over ten bins, between the probability of an answer and how often it is right."""
+    tagged = sensemill.open(store).tagger(model).tag([item["text"] for item in items])
+    answers = [
+        (tag.probability, tag.title == item["title"])
+        for item, tags in zip(items, tagged, strict=True)
+        for tag in tags
+        if tag.start == item["start"]
+    ]
+    probabilities, hits = np.array(answers).T
+    return np.abs(np.bincount((probabilities * 9.999).astype(int), probabilities - hits)).sum() / len(hits)
+
+
+def report(name, label, items, store, model):
+    figures = score(items, str(store), model)
+    cells = [f"{figures[key]:.1%}" if key in figures else "" for key in ("micro", "macro", "none", "lost")]
+    print(
+        f"| {name} | {label} | {' | '.join(cells)} | {calibration_error(items, store, model):.1%} |",
+        flush=True,
+    )
+
+
+def main():
+    print("| Set | Model | Micro | Macro | None | Lost | Calibration error |\n" + "|---" * 7 + "|")
+    with tempfile.TemporaryDirectory() as folder:
+        for name, (dump, gold) in SETS.items():
+            ours, thesis, items = (
+                Path(folder, name),
+                Path(folder, f"{name}-thesis"),
+                json_lines(DATA / "senses" / gold),
+            )
+            build_store(ours, "wiki", wiki={"sources": [str(DATA / "senses" / dump)]})
+            shutil.copytree(ours, thesis)
+            build_store(thesis, "train", senses=THESIS)
+            report(name, "The thesis' hashing model", items, thesis, "fast")
+            report(name, "The thesis' FastBERT", items, thesis, "context")
+            build_store(ours, "train")
+            for model in ("fast", "context", "cascade"):
+                report(name, f"`{model}`", items, ours, model)
+        sources = {"sources": [str(DATA / "rulings/german-full-text.jsonl.xz")]}
+        build_store(ours, "train", stages=["rulings", "train"], rulings=sources)
+        for model in ("fast", "cascade"):
+            report(name, f"`{model}`, adapted to 288 rulings", items, ours, model)
+        started = time.process_time()
+        build_store(ours, "tag")
+        each = (time.process_time() - started) / sensemill.open(ours).table("rulings").num_rows
+        print(
+            f"tag: {each:.2f} CPU seconds a ruling; {each * 60_000 / 2 / 3600:.1f} hours for 60,000 on two cores"
+        )
+
+
+if __name__ == "__main__":
+    main()
