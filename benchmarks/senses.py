@@ -43,10 +43,8 @@ def calibration_error(items, store, model):
 def report(name, label, items, store, model):
     figures = score(items, str(store), model)
     cells = [f"{figures[key]:.1%}" if key in figures else "" for key in ("micro", "macro", "none", "lost")]
-    print(
-        f"| {name} | {label} | {' | '.join(cells)} | {calibration_error(items, store, model):.1%} |",
-        flush=True,
-    )
+    error = "" if model == "context" else f"{calibration_error(items, store, model):.1%}"
+    print(f"| {name} | {label} | {' | '.join(cells)} | {error} |", flush=True)
 
 
 def main():
@@ -60,12 +58,12 @@ def main():
             )
             build_store(ours, "wiki", wiki={"sources": [str(DATA / "senses" / dump)]})
             shutil.copytree(ours, thesis)
-            build_store(thesis, "train", senses=THESIS)
-            report(name, "The thesis' hashing model", items, thesis, "fast")
-            report(name, "The thesis' FastBERT", items, thesis, "context")
             build_store(ours, "train")
             for model in ("fast", "context", "cascade"):
                 report(name, f"`{model}`", items, ours, model)
+            build_store(thesis, "train", senses=THESIS)
+            report(name, "The thesis' hashing model", items, thesis, "fast")
+            report(name, "The thesis' FastBERT", items, thesis, "context")
         sources = {"sources": [str(DATA / "rulings/german-full-text.jsonl.xz")]}
         build_store(ours, "train", stages=["rulings", "train"], rulings=sources)
         for model in ("fast", "cascade"):
@@ -73,9 +71,7 @@ def main():
         started = time.process_time()
         build_store(ours, "tag")
         each = (time.process_time() - started) / sensemill.open(ours).table("rulings").num_rows
-        print(
-            f"tag: {each:.2f} CPU seconds a ruling; {each * 60_000 / 2 / 3600:.1f} hours for 60,000 on two cores"
-        )
+        print(f"tag: {each:.2f} CPU seconds a ruling; {each * 60_000 / 2 / 3600:.1f} h for 60,000 on 2 cores")
 
 
 if __name__ == "__main__":

@@ -19,7 +19,6 @@ from sensemill.tasks.senses.windows import Window
 
 PIECES = "pieces.safetensors"
 MIDDLE, LAST = VIEWS = range(2)
-_MOST_TOKENS = 256
 
 
 class WordEncoder:
@@ -31,7 +30,6 @@ class WordEncoder:
         self.name = f"{folder.name}-{device}"
         """Encoders of one name give the same vectors."""
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        self._tokenizer.enable_truncation(_MOST_TOKENS)
         self._batch = 1 if device == "cpu" else GPU_BATCH
         if device == "cpu" and (folder / GRAPH).exists():
             session = open_session(folder / GRAPH)

@@ -20,7 +20,7 @@ from sensemill.tasks.pretrain.devices import choose_device, load_pretrained
 from sensemill.tasks.senses.encoder import PIECES
 
 State = TypeVar("State")
-_PIECE_DIMENSIONS = 256
+_PIECE_DIMENSIONS, _MOST_TOKENS = 256, 256
 
 
 class Transformer:
@@ -49,14 +49,14 @@ def convert(source: Path, target: Path) -> None:
     transformer = Transformer(source, "cpu")
     tokenizer = Tokenizer.from_str(transformer.tokenizer.backend_tokenizer.to_str())
     tokenizer.no_padding()
-    tokenizer.no_truncation()
+    config = transformer.network.config
+    # RoBERTa's first two positions are not for tokens.
+    tokenizer.enable_truncation(min(getattr(config, "max_position_embeddings", 512) - 2, _MOST_TOKENS))
     tokenizer.save(str(target / TOKENIZER), pretty=False)
     table = transformer.network.get_input_embeddings().weight.detach().numpy()
     save_file({"pieces": _principal_components(table)}, target / PIECES)
-    config = transformer.network.config
     if config.model_type not in MODEL_TYPES or config.hidden_act != "gelu":
         return
-    tokenizer.enable_truncation(config.max_position_embeddings - 2)
     texts = PROBES.read_text(encoding="utf-8").splitlines()
     full = target / "full"
     full.mkdir()

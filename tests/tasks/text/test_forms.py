@@ -9,6 +9,7 @@ from sensemill.tasks.text.forms import inflected_forms, lemma
         ("Bahn", "de", {"Bahn", "Bahnen"}),
         ("Bank", "de", {"Bank", "Banken", "Bänke", "Bänken"}),
         ("Quaxelung", "de", {"Quaxelung", "Quaxelungen"}),
+        ("Schloss", "de", {"Schloss", "Schloß", "Schlosse", "Schlosses", "Schlösser", "Schlössern"}),
         ("BGB", "de", {"BGB"}),
         ("Spring", "en", {"Spring", "Springs"}),
         ("party", "en", {"party", "parties"}),
