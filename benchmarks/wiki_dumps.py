@@ -25,7 +25,7 @@ Page = tuple[str, str]
 
 
 def write_dump(path: Path, pages: Iterable[Page]) -> None:
-    """Write one bzip2 stream, as a classic dump is. A file that exists is kept."""
+    """Write plain XML or, for `.bz2`, one stream as in a classic dump. A file that exists is kept."""
     if path.exists():
         return
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -41,8 +41,11 @@ def write_dump(path: Path, pages: Iterable[Page]) -> None:
                 "    </revision>\n  </page>\n"
             )
         file.write("</mediawiki>\n")
-    subprocess.run(["lbzip2" if shutil.which("lbzip2") else "bzip2", "-f", plain], check=True)
-    plain.with_suffix(".partial.bz2").rename(path)
+    if path.suffix == ".bz2":
+        subprocess.run(["lbzip2" if shutil.which("lbzip2") else "bzip2", "-f", plain], check=True)
+        plain.with_suffix(".partial.bz2").rename(path)
+    else:
+        plain.rename(path)
 
 
 def repeated_articles(megabytes: int) -> Iterator[Page]:
@@ -90,7 +93,9 @@ def many_senses(senses: int, examples: int) -> Iterator[Page]:
 
 
 def _listing(word: str, entries: list[str]) -> str:
-    return "\n".join([f"'''{word}''' steht für:", *(f"* {entry}" for entry in entries), "{{Begriffsklärung}}"])
+    return "\n".join(
+        [f"'''{word}''' steht für:", *(f"* {entry}" for entry in entries), "{{Begriffsklärung}}"]
+    )
 
 
 def _invented_words(number: int) -> list[str]:

@@ -14,12 +14,12 @@ def main() -> None:
     parser.add_argument("--examples", type=int, default=10_000_000)
     parser.add_argument("--folder", type=Path, default=Path("build/dumps"), help="keeps the generated dump")
     options = parser.parse_args()
-    dump = options.folder / f"senses-{options.senses}-{options.examples}.xml.bz2"
+    dump = options.folder / f"senses-{options.senses}-{options.examples}.xml"
     write_dump(dump, many_senses(options.senses, options.examples))
     with tempfile.TemporaryDirectory(dir=options.folder) as out:
         cost = command_cost(SENSEMILL, "wiki", dump, "--store", f"{out}/store")
     print(cost.output)
-    print(f"{cost.peak_bytes / 1e9:.1f} GB at most, {cost.wall_seconds:.0f} s wall, {cost.cpu_seconds:.0f} s CPU")
+    print(f"{cost.peak_bytes / 1e9:.1f} GB, {cost.wall_seconds:.0f} s wall, {cost.cpu_seconds:.0f} s CPU")
 
 
 if __name__ == "__main__":

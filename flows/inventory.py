@@ -36,6 +36,8 @@ def inventory(run: Run) -> None:
     languages = run.draft.view.partitions(WIKI_PAGES)
     if not languages:
         run.lacks("The store has no wiki. Read one first: sensemill wiki dewiki", after=["wiki"])
+        if run.draft.view.partitions(WIKTIONARY_SENSES):
+            run.note("A Wiktionary only adds senses. Read the Wikipedia of its language too.")
         return
     settings, edits = run.settings.inventory, _edits(run, languages)
     for language in languages:
@@ -78,11 +80,11 @@ def _build(run: Run, language: str, edits: list[Edit]) -> None:
     meanings = pl.DataFrame(
         view.table(WIKTIONARY_SENSES.part(language), where=None if settings.wiktionary else "false")
     )
-    streams = (
+    paragraphs, pages, sql = (
         partial(_frames, run, table.part(language)) for table in (WIKI_PARAGRAPHS, WIKI_PAGES, WIKI_SQL)
     )
     history = pl.DataFrame(view.table(SENSE_IDS.part(language)))
-    built = Inventory(StoredWiki(language, *streams, meanings=meanings, history=history), settings, edits)
+    built = Inventory(StoredWiki(language, paragraphs, pages, sql, meanings, history), settings, edits)
     examples = (
         part.to_arrow() for found in built.examples() for part in found.iter_slices(EXAMPLES_PER_FILE)
     )

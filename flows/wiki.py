@@ -1,6 +1,5 @@
 """The wiki stage: dumps become paragraphs and pages, shard by shard."""
 
-import tempfile
 import zlib
 from base64 import b64decode, b64encode
 from collections import defaultdict
@@ -13,7 +12,7 @@ import pyarrow as pa
 from sensemill.flows.recipes import code_version
 from sensemill.flows.run import Run
 from sensemill.flows.shards import Output, Shard, fan_out
-from sensemill.flows.wiki_sources import Dump, local_files, sort_files
+from sensemill.flows.wiki_sources import Dump, sort_files, source_files, unpacking_folder
 from sensemill.infra.store.staging import Receipt
 from sensemill.schemas.errors import InputError
 from sensemill.schemas.release import Input, Recipe
@@ -32,25 +31,22 @@ _MANY_PAGES = 10_000
 
 
 def paragraphs(run: Run) -> None:
-    sources = run.settings.wiki.sources
-    if not sources:
+    if not run.settings.wiki.sources:
         if not run.draft.view.partitions(WIKI_PAGES):
             run.lacks("There is no dump to read. Name one, such as: sensemill wiki dewiki")
         return
-    with tempfile.TemporaryDirectory() as scratch:
-        paths = [path for source in sources for path in local_files(source, Path(scratch))]
-        if not paths:
-            raise InputError(sources[0], "only describes a dump", GIVE_A_DUMP)
-        dumps, tables = sort_files(run, paths)
+    with unpacking_folder(run) as scratch:
+        code = code_version("wiki.articles")
+        dumps, tables = sort_files(run, source_files(run, scratch, code))
         for dump in dumps:
-            _read_dump(run, dump)
+            _read_dump(run, dump, code)
         for language, group in tables.items():
             _read_sql(run, language, group)
 
 
-def _read_dump(run: Run, dump: Dump) -> None:
+def _read_dump(run: Run, dump: Dump, code: str) -> None:
     wiki = dump.wiki
-    recipe = {"wiki": wiki.name, "dump": sorted(dump.files), "code": code_version("wiki.articles")}
+    recipe = {"wiki": wiki.name, "dump": sorted(dump.files), "code": code}
     if not run.begins(run.outdated(dump.name, recipe)):
         return
     stored_pages = run.draft.view.rows(WIKI_PAGES.part(wiki.language))

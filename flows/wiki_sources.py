@@ -1,11 +1,18 @@
-"""Sorts the files that the wiki sources stand for by wiki, and refuses bad ones before any is parsed."""
+"""Gets the files that the wiki sources stand for, sorts them by wiki, and refuses bad ones before parsing."""
 
+import tempfile
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
+from sensemill.flows.progress import Advance
 from sensemill.flows.run import Run
-from sensemill.schemas.digests import digest
+from sensemill.flows.sources import is_url
+from sensemill.infra.downloads.http import shown
+from sensemill.infra.downloads.wikimedia import fetch_dump, is_remote, list_dump
 from sensemill.schemas.errors import InputError
 from sensemill.schemas.tables.wiki import WIKI_PAGES
 from sensemill.tasks.wiki.dump import GIVE_A_DUMP, Wiki, check_ending, read_header
@@ -26,8 +33,46 @@ class Dump:
         return f"{'wiktionary' if self.wiki.is_wiktionary else 'wiki'}.{self.wiki.language}"
 
 
-def local_files(source: str, scratch: Path) -> list[Path]:
-    return dump_files(Path(source).expanduser(), scratch / digest(source))
+@contextmanager
+def unpacking_folder(run: Run) -> Iterator[Path]:
+    """Archives are unpacked below it under their own path, which is all that errors and inputs show."""
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = str(Path(folder).resolve())
+        try:
+            yield Path(scratch)
+        except InputError as error:
+            error.args = (error.args[0].removeprefix(scratch), *error.args[1:])
+            raise
+    manifest = run.draft.manifest
+    manifest.inputs = {name.removeprefix(scratch): source for name, source in manifest.inputs.items()}
+
+
+def source_files(run: Run, scratch: Path, code: str) -> list[Path]:
+    """Download and unpack what the sources name. There is no file if all are exports that `code` has read."""
+    sources, downloads = run.settings.wiki.sources, run.settings.downloads
+    remote = [source for source in sources if is_remote(source)]
+    folder = run.downloads_folder("wikimedia") if remote else scratch
+    stored = [made.get("dump") for made in run.draft.manifest.recipes.values() if made.get("code") == code]
+    unread = [s for s in remote if sorted(list_dump(s, folder, downloads).values()) not in stored]
+    if len(remote) == len(sources) and not unread:
+        return []
+    found = [Path(source).expanduser() for source in sources if source not in remote]
+    for source in unread if run.dry else remote:
+        name = shown(source) if is_url(source) else source
+        if run.dry:
+            run.begins(f"{name} would be downloaded and read")
+            continue
+        with run.progress(f"downloading {name}", unit="MB") as advance:
+            found += fetch_dump(source, folder, downloads, partial(_in_megabytes, advance))
+    paths = [path for place in found for path in dump_files(place, Path(f"{scratch}{place.resolve()}"))]
+    if found and not paths:
+        raise InputError(found[0], "only describes a dump", GIVE_A_DUMP)
+    # SQL tables cannot be placed before their dump has been downloaded.
+    return [] if run.dry and unread else paths
+
+
+def _in_megabytes(advance: Advance, done: int, total: int) -> None:
+    advance(done / 1e6, total / 1e6 or None)
 
 
 def sort_files(run: Run, paths: list[Path]) -> tuple[list[Dump], dict[str, dict[str, SqlTable]]]:

@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from sensemill.infra.downloads.files import download, file_name, remote_version
+from sensemill.infra.downloads.files import download
 from sensemill.infra.downloads.http import Client, DownloadError, NotFoundError, Progress, shown
 from sensemill.schemas.digests import digest, file_sha256
 from sensemill.schemas.errors import InputError
@@ -37,12 +37,11 @@ def is_remote(source: str) -> bool:
 
 
 def list_dump(source: str, folder: Path, settings: DownloadSettings) -> dict[str, str]:
-    """Each file's name and a checksum that changes when the file does, if possible without fetching it."""
+    """The name and SHA-256 of each file of an export, without fetching any. A lone file has no such list."""
+    if _is_single_file(source):
+        return {}
     with closing(Client(settings)) as client:
-        if not _is_single_file(source):
-            return _find_export(client, source, folder).checksums
-        tag = remote_version(client, source)
-    return {file_name(source): digest(tag) if tag else file_sha256(download(source, folder, settings))}
+        return _find_export(client, source, folder).checksums
 
 
 def fetch_dump(source: str, folder: Path, settings: DownloadSettings, progress: Progress) -> list[Path]:

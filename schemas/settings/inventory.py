@@ -22,7 +22,7 @@ class InventorySettings(Section):
     """Take the paragraphs of a sense's own article that use the word; with `any_anchor`, all of them."""
     keep_names: bool = True
     """Keep proper names as senses, so that the tagger can choose them. Search never offers them."""
-    granularity: float = Field(1.0, ge=0, le=1)
+    granularity: float = Field(default=1.0, ge=0, le=1)
     """Merge the senses that are more similar than this: 1 merges none, 0 leaves a word one common sense."""
     wiktionary: bool = True
     """Add the senses of the language's Wiktionary, if its dump has been read."""
@@ -30,9 +30,9 @@ class InventorySettings(Section):
     """A CSV file of your own merges, drops and added senses. Remembered once given; "" forgets it."""
     split_by: Literal["article", "paragraph"] = "article"
     """What goes into one split as a whole. The thesis split by paragraph, which lets articles leak."""
-    dev_share: float = Field(0.1, ge=0, lt=0.5)
+    dev_share: float = Field(default=0.1, ge=0, lt=0.5)
     """The share of articles whose examples are `dev`."""
-    test_share: float = Field(0.1, ge=0, lt=0.5)
+    test_share: float = Field(default=0.1, ge=0, lt=0.5)
     """The share of articles whose examples are `test`."""
     disambiguation_templates: tuple[str, ...] = ()
     """Further templates that mark a disambiguation page, for a dump that lacks their source."""

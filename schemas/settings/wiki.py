@@ -10,7 +10,7 @@ class WikiSettings(Section):
 
     sources: tuple[str, ...] = ()
     """Dumps: files, folders, archives, addresses, or names such as `dewiki` and `dewiki:2026-12-01`."""
-    shard_bytes: int = Field(16 << 20, ge=1024, le=256 << 20)
+    shard_bytes: int = Field(default=16 << 20, ge=1024, le=256 << 20)
     """About how much XML a worker takes at a time, and so the most that it loses when a run is killed."""
     allow_shrink: bool = False
     """Accept a dump that lacks over a tenth, and over 10,000, of the stored wiki's pages."""

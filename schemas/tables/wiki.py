@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from sensemill.schemas.table import END, FORWARD_SPAN, START, Column, Table
+from sensemill.schemas.table import END, FORWARD_SPAN, START, Column, Index, Table
 
 LANGUAGE = Column("language", pa.string(), "The wiki's language code")
 WORD = Column("word", pa.string(), "The ambiguous word, in its dictionary form")
@@ -25,6 +25,7 @@ WIKI_PARAGRAPHS = Table(
         Column("text", pa.string(), "The paragraph's text"),
         Column("links", pa.list_(LINK), "Each link's span, its target before redirects, and the section"),
         Column("depth", pa.int32(), "How deep a list item is nested, from 1; 0 for prose"),
+        Column("is_term", pa.bool_(), "Whether the item is the term of a `; term: definition` line"),
         Column("heading", pa.string(), "The nearest heading above; empty in the lead"),
         Column("holes", pa.list_(pa.int32()), "Where the words of a template or formula are missing"),
     ),
@@ -64,6 +65,7 @@ EXAMPLES = Table(
         Column("split", pa.string(), "`train`, `dev` or `test`; the same for a whole article"),
     ),
     checks=(FORWARD_SPAN,),
+    indexes=(Index("word", "BTREE", min_rows=1_000_000),),
 )
 
 WIKI_PAGES = Table(

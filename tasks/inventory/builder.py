@@ -10,12 +10,12 @@ from sensemill.schemas.settings.inventory import InventorySettings
 from sensemill.tasks.inventory.descriptions import described
 from sensemill.tasks.inventory.disambiguation import Batches, survey
 from sensemill.tasks.inventory.edits import Edit, added_senses, changes_of
-from sensemill.tasks.inventory.entries import Style
+from sensemill.tasks.inventory.entries import Line, Style
 from sensemill.tasks.inventory.examples import PARAGRAPH_COLUMNS, ExampleFinder
 from sensemill.tasks.inventory.granularity import merge_senses
 from sensemill.tasks.inventory.habits import see_also_heading, writes_nouns_small
 from sensemill.tasks.inventory.ids import with_ids
-from sensemill.tasks.inventory.mentions import count_mentions, forms_of
+from sensemill.tasks.inventory.mentions import MentionCounter, forms_of
 from sensemill.tasks.inventory.senses import KEY, linked_senses, listed_senses, wiktionary_senses, with_titles
 from sensemill.tasks.inventory.similarity import with_nearest
 from sensemill.tasks.inventory.titles import unqualified
@@ -38,6 +38,8 @@ class StoredWiki:
 
 class Inventory:
     """Read `examples()` to its end before `senses()`, which counts them."""
+
+    _senses: pl.DataFrame
 
     def __init__(self, wiki: StoredWiki, settings: InventorySettings, edits: Sequence[Edit] = ()) -> None:
         self._wiki, self._settings = wiki, settings
@@ -90,22 +92,14 @@ class Inventory:
             sample = next(iter(wiki.paragraphs(["page_id", "text", "links", "depth", "heading"], None)))
             see_also += see_also_heading(sample, pages)
             case_tells = case_tells and writes_nouns_small(sample)
-        is_listing = pl.col("page_id").is_in(pages.disambiguations["page_id"].implode())
-        columns = ["page_id", "title", "text", "links", "depth", "heading"]
-        listings = (batch.filter(is_listing) for batch in wiki.paragraphs(columns, None))
-        senses = listed_senses(listings, pages, Style.of(wiki.language, see_also))
-        senses = pl.concat([senses, added_senses(edits, senses, pages.titles)]).unique(
-            KEY, keep="first", maintain_order=True
-        )
-
-        words = pl.concat(
-            [pages.disambiguations.select(word=unqualified(pl.col("page"))), senses.select("word")]
-        )
+        words = pages.disambiguations.select(word=unqualified(pl.col("page")))
+        added = added_senses(edits, words, pages.titles)
+        words = pl.concat([words, added.select("word")])
         self._forms = forms_of(words["word"].unique(), wiki.language, settings.inflected)
-        articles = (
-            batch.filter(~is_listing) for batch in wiki.paragraphs(["page_id", "text", "links"], None)
-        )
-        mentions = count_mentions(articles, self._forms, pages.titles)
+        counter = MentionCounter(self._forms, pages.titles)
+        senses = listed_senses(self._listings(counter), pages, Style.of(wiki.language, see_also))
+        senses = pl.concat([senses, added]).unique(KEY, keep="first", maintain_order=True)
+        mentions = counter.total()
         senses = pl.concat([senses, linked_senses(mentions, senses, pages, settings.min_links)])
 
         meanings = wiktionary_senses(wiki.meanings, senses, pages)
@@ -117,6 +111,13 @@ class Inventory:
             context=pl.coalesce("context", pl.col("sentences").list.join(" "), pl.lit("")),
         )
         self._senses = described(senses, wiki.pages, wiki.language, case_tells)
+
+    def _listings(self, counter: MentionCounter) -> Iterator[pl.DataFrame]:
+        """Yield the disambiguation pages' paragraphs, and in the same pass count the links of all others."""
+        is_listing = pl.col("page_id").is_in(self.pages.disambiguations["page_id"].implode())
+        for batch in self._wiki.paragraphs(["page_id", "title", *Line._fields], None):
+            counter.add(batch.filter(~is_listing))
+            yield batch.filter(is_listing)
 
     def _edit(self, edits: Sequence[Edit]) -> None:
         changes = changes_of(edits, self._senses, self.history, self.pages.titles)

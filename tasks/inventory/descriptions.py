@@ -33,6 +33,7 @@ def described(senses: pl.DataFrame, pages: Batches, language: str, case_tells: b
     if case_tells:
         is_common |= pl.col("lower") >= pl.max_horizontal(_MIN_ANCHORS, pl.col("capitalised"))
     signs = [
+        pl.col("is_marked"),
         qualifier.str.contains(f"^(?:{names.get('qualifiers', _NOTHING)})$|{_YEAR}"),
         gloss.str.contains(rf"^(?:{_LIFE_DATES}|\(\d{{4}}\))|{description}"),
         pl.col("definition").str.contains(f"^[^(]{{1,60}}{_LIFE_DATES}"),
@@ -41,7 +42,7 @@ def described(senses: pl.DataFrame, pages: Batches, language: str, case_tells: b
     ]
     if case_tells:
         signs.append(_is_capitalised())
-    is_name = pl.col("is_marked").fill_null(False) | (pl.any_horizontal(signs).fill_null(False) & ~is_common)
+    is_name = pl.any_horizontal(signs).fill_null(False) & ~is_common
     return senses.with_columns(
         is_name=pl.coalesce("is_name", is_name),
         gloss=pl.when(gloss.str.contains(r"\p{L}{2}"))
@@ -51,7 +52,7 @@ def described(senses: pl.DataFrame, pages: Batches, language: str, case_tells: b
 
 
 def _is_capitalised() -> pl.Expr:
-    """Judge by how links write the word inside a sentence, or else by the title's last word and its qualifier."""
+    """Judge by how links write the word inside a sentence, or else by the title's last word or qualifier."""
     seen = pl.col("capitalised") + pl.col("lower")
     is_acronym = pl.col("word").str.contains(r"^\p{Lu}{2}")
     by_title = pl.col("page").str.contains(r"\s\p{Lu}\p{Ll}+( \(.*\))?$|\(\p{Lu}\p{Ll}[^()]*\)$")

@@ -15,17 +15,21 @@ Link = dict[str, Any]
 _QUOTES = " \"'„“”‚‘’«»"
 _DESCRIPTION = re.compile(r"[,;]\s|\s[-–—]\s|\s\(")
 _QUALIFIER = re.compile(QUALIFIER)
+_RUN_ON = re.compile(r"[ -]\w")
 _WORDS = re.compile(r"\w+")
 # A shorter word turns up inside others by chance, as "Ada" does in "Canada".
 _IN_COMPOUNDS_FROM = 4
 # No entry names its sense later, and a page of links without end stays quick.
 MAX_LINKS = 20
+# Without facts, a very short first word is taken for an article, unless many languages say "in" with it.
+_LIKELY_ARTICLE = r"^(?!(?:[iîe]n|em|im|n[ao]|ve?|[wuiвуa]|d[ei]|op|på)$)\w{1,3}"
 
 
 class Line(NamedTuple):
     text: str
     links: list[Link]
     depth: int
+    is_term: bool
     heading: str
 
 
@@ -35,6 +39,8 @@ class Entry(NamedTuple):
     gloss: str
     group: str
     """The heading, and the line that introduces the list."""
+    runs_on: bool
+    """Whether the link may be no more than the first word of a description."""
 
 
 @dataclass(frozen=True)
@@ -54,8 +60,7 @@ class Style:
             *see_also,
             *(heading for other in ([facts] if facts else known) for heading in other["see_also"]),
         ]
-        # Without facts, a very short first word is taken for an article.
-        pointers = facts.get("pointers", [r"^\w{1,3}"])
+        pointers = facts.get("pointers", [_LIKELY_ARTICLE])
         phrases = "|".join(map(re.escape, headings))
         return Style(
             re.compile(rf"\W*(?:{phrases})\s*(?::|$)", re.IGNORECASE),
@@ -70,7 +75,7 @@ def read_entries(word: str, lines: Sequence[Line], style: Style) -> Iterator[Ent
     heading = introduction = ""
     aside = False
     aside_below = None
-    for line, following in zip(lines, [*lines[1:], None], strict=True):
+    for line, following in zip(lines, [*lines[1:], None], strict=False):
         if line.heading != heading:
             heading, introduction, aside = line.heading, "", False
         if aside_below is not None and line.depth > aside_below:
@@ -78,15 +83,31 @@ def read_entries(word: str, lines: Sequence[Line], style: Style) -> Iterator[Ent
         aside_below = None
         if style.see_also.match(heading):
             continue
+        child = following if following and _is_below(following, line) else None
         if _is_see_also(line, style):
-            aside, aside_below = aside or not line.links, line.depth
+            # An item's aside is the list inside it; any other lasts until the next introduction.
+            is_enclosed = line.links or (child and line.depth and not line.is_term)
+            aside, aside_below = aside or not is_enclosed, line.depth
             continue
-        child = following if following and following.depth > line.depth and following.heading == heading else None
-        if not line.depth or (line.text.endswith(":") and not line.links):
+        if not line.depth or line.is_term or (line.text.endswith(":") and not line.links):
             introduction, aside = line.text, False
         if not aside and (link := _sense_link(word, line, child, style)):
             group = f"{heading} {introduction if line.depth else ''}"
-            yield Entry(link["target"], link["fragment"], _gloss(word, line, link, style), group)
+            yield Entry(
+                link["target"], link["fragment"], _gloss(line, link), group, _runs_on(word, line, link)
+            )
+
+
+def _is_below(line: Line, above: Line) -> bool:
+    if line.heading != above.heading:
+        return False
+    begins_with_link = bool(line.links) and not line.links[0]["start"]
+    return line.depth > above.depth or (above.is_term and not line.is_term and begins_with_link)
+
+
+def _runs_on(word: str, line: Line, link: Link) -> bool:
+    is_followed = bool(_RUN_ON.match(line.text, link["end"]))
+    return is_followed and not link["start"] and not _is_named(word, line.text, link)
 
 
 def _is_see_also(line: Line, style: Style) -> bool:
@@ -107,17 +128,23 @@ def _sense_link(word: str, line: Line, child: Line | None, style: Style) -> Link
     rest = text[first["end"] :]
     # As in "[[Bayern]]" above its villages, and in "[[Physik]]: [[Trajektorie]]".
     if child:
-        is_label = rest == ":" or (not rest and word in child.text.lower())
+        is_label = rest.strip() == ":" or (not rest and (line.is_term or word in child.text.lower()))
     else:
         is_label = rest.startswith(":") and any(_is_named(word, text, link) for link in links[1:])
-    if not text[: first["start"]].strip(_QUOTES) and (not is_label or _is_named(word, text, first)):
+    leads = not text[: first["start"]].strip(_QUOTES) and (not is_label or _is_named(word, text, first))
+    if leads and not _runs_on(word, line, first):
         return first
     head = _head_end(text, links)
     # Nothing after an entry's own "see also" is its sense.
     links = list(takewhile(lambda link: not style.aside.search(text, 0, link["start"]), links))
+    if leads:
+        # As in "[[Abkürzung]] für [[Eisenbahn]]".
+        return next((link for link in links[1:] if _is_pointed_at(text, link, 0, style)), first)
     for link in links:
         is_own = not text.lower().lstrip(_QUOTES).startswith(word) or _anchor(text, link) == word
-        if (is_own and _is_the_word(word, text, link)) or (link["start"] < head and _is_named(word, text, link)):
+        if (is_own and _is_the_word(word, text, link)) or (
+            link["start"] < head and _is_named(word, text, link)
+        ):
             return link
     if child and (text.endswith(":") or line.links[-1]["end"] == len(text)):
         return None
@@ -128,8 +155,8 @@ def _is_pointed_at(text: str, link: Link, head: int, style: Style) -> bool:
     before, after = text[: link["start"]].strip(_QUOTES), text[link["end"] :].lstrip(_QUOTES)
     if before.endswith(":") and link["start"] < head:
         return True
-    # In "a [[genus]] of ducks" the link is only the first word of a description.
-    return bool(style.pointer.search(before[-120:])) and not after[:1].isalnum()
+    # In "a [[genus]] of ducks" the link only begins a description, and before a colon it is a label.
+    return bool(style.pointer.search(before[-120:])) and not (after[:1].isalnum() or after[:1] == ":")
 
 
 def _head_end(text: str, links: list[Link]) -> int:
@@ -157,12 +184,12 @@ def _is_named(word: str, text: str, link: Link) -> bool:
     return False
 
 
-def _gloss(word: str, line: Line, link: Link, style: Style) -> str:
+def _gloss(line: Line, link: Link) -> str:
     if not line.depth:
         return line.text
     before, after = line.text[: link["start"]].strip(_QUOTES), line.text[link["end"] :]
-    if not before:
-        return after.lstrip(_QUOTES + ",;:-–—\xa0").rstrip()
+    if not before and not re.match(r"[-'’]\w", after):
+        return after.lstrip(_QUOTES + ",;:-–—").rstrip(" ,;")
     if not after.strip(_QUOTES + ".") and (cut := re.search(r"[,;] \S+$", before)):
         return before[: cut.start()]
-    return line.text
+    return line.text.rstrip(" ,;")

@@ -57,7 +57,10 @@ class ExampleFinder:
                 self._routes.select("word", "page").unique(), on="page"
             )
         else:
-            links = links.join(self._forms, on="anchor")
+            anchor, is_shouted = pl.col("anchor"), ~pl.col("text").str.contains(r"\p{Ll}")
+            links = links.with_columns(
+                anchor=pl.coalesce(pl.when(is_shouted).then(anchor).str.to_titlecase(), anchor)
+            ).join(self._forms, on="anchor")
             links = links.filter(~before(1).str.contains(_LETTER), ~after(1).str.contains(_LETTER))
             links = self._pages.titles.resolve(links)
         links = links.join(self._articles, on=["word", "page"], how="left")
@@ -112,8 +115,8 @@ class ExampleFinder:
         else:
             keys = np.fromiter((xxhash.xxh3_64_intdigest(text.encode()) for text in found["text"]), np.uint64)
         lot = pl.lit(pl.Series(_lots(keys)))
-        split = pl.when(lot < settings.test_share).then(pl.lit("test"))
-        split = split.when(lot >= 1 - settings.dev_share).then(pl.lit("dev")).otherwise(pl.lit("train"))
+        held_out = pl.when(lot < settings.test_share).then(pl.lit("test"))
+        split = held_out.when(lot >= 1 - settings.dev_share).then(pl.lit("dev")).otherwise(pl.lit("train"))
         columns = ["word", "sense_id", "text", "start", "end", "page_id"]
         return found.with_columns(language=pl.lit(self._language), split=split).select(
             "language", *columns, "split"

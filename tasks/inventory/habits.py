@@ -24,4 +24,5 @@ def see_also_heading(paragraphs: pl.DataFrame, pages: Pages) -> list[str]:
 
 def writes_nouns_small(paragraphs: pl.DataFrame) -> bool:
     anchors = anchored_links(paragraphs.filter(depth=0))["anchor"]
-    return anchors.str.contains(r"^\p{Ll}").sum() > _LOWER_CASE_SHARE * anchors.str.contains(r"^\p{L}").sum()
+    lower, any_case = (int(anchors.str.contains(letter).sum()) for letter in (r"^\p{Ll}", r"^\p{L}"))
+    return lower > _LOWER_CASE_SHARE * any_case

@@ -14,12 +14,12 @@ _KEY = ["word", "page", "fragment"]
 
 def forms_of(words: Iterable[str], language: str, inflected: bool) -> pl.DataFrame:
     """Pair each `anchor` with the words that it is a form of. `exact` tells the word from its inflections."""
-    cases = [str] if capitalises_nouns(language) else [str, lower_first, upper_first]
+    any_case = not capitalises_nouns(language)
     rows = [
         (anchor, word, form == word)
         for word in words
         for form in (inflected_forms(word, language) if inflected else [word])
-        for anchor in {case(form) for case in cases}
+        for anchor in ({form, lower_first(form), upper_first(form)} if any_case else [form])
     ]
     schema = {"anchor": pl.String, "word": pl.String, "exact": pl.Boolean}
     return (
@@ -48,29 +48,32 @@ def after(characters: int) -> pl.Expr:
     return pl.col("text").str.slice(pl.col("end"), characters)
 
 
-def count_mentions(paragraphs: Iterable[pl.DataFrame], forms: pl.DataFrame, titles: Titles) -> pl.DataFrame:
+class MentionCounter:
     """By word, page and fragment: `links`, how many are `capitalised` or `lower`, and some `context`."""
-    # "Kiefern" has a disambiguation page of its own, so its links say nothing about "Kiefer".
-    forms = forms.filter(pl.col("exact") | ~pl.col("exact").any().over("anchor"))
-    counted: list[pl.DataFrame] = []
-    for batch in paragraphs:
-        links = titles.resolve(anchored_links(batch).join(forms, on="anchor", maintain_order="left"))
-        links = links.with_columns(before=before(CONTEXT_RADIUS))
+
+    def __init__(self, forms: pl.DataFrame, titles: Titles) -> None:
+        # "Kiefern" has a disambiguation page of its own, so its links say nothing about "Kiefer".
+        self._forms = forms.filter(pl.col("exact") | ~pl.col("exact").any().over("anchor"))
+        self._titles = titles
+        self._counted: list[pl.DataFrame] = []
+
+    def add(self, paragraphs: pl.DataFrame) -> None:
+        links = anchored_links(paragraphs.select("text", "links"))
+        links = self._titles.resolve(links.join(self._forms, on="anchor", maintain_order="left"))
         inside = pl.col("before").str.contains(r"[\w,] $")
-        counted.append(
-            _summed(
-                links.select(
-                    *_KEY,
-                    links=pl.lit(1, pl.Int64),
-                    capitalised=(inside & pl.col("anchor").str.contains(r"^\p{Lu}")).cast(pl.Int64),
-                    lower=pl.col("anchor").str.contains(r"^\p{Ll}").cast(pl.Int64),
-                    context=pl.col("before") + after(CONTEXT_RADIUS),
-                )
-            )
+        counts = links.with_columns(before=before(CONTEXT_RADIUS)).select(
+            *_KEY,
+            links=pl.lit(1, pl.Int64),
+            capitalised=(inside & pl.col("anchor").str.contains(r"^\p{Lu}")).cast(pl.Int64),
+            lower=pl.col("anchor").str.contains(r"^\p{Ll}").cast(pl.Int64),
+            context=pl.col("before") + after(CONTEXT_RADIUS),
         )
-        if sum(map(len, counted[1:])) > len(counted[0]):
-            counted = [_summed(pl.concat(counted))]
-    return _summed(pl.concat(counted))
+        self._counted.append(_summed(counts))
+        if sum(map(len, self._counted[1:])) > len(self._counted[0]):
+            self._counted = [self.total()]
+
+    def total(self) -> pl.DataFrame:
+        return _summed(pl.concat(self._counted))
 
 
 def _summed(counts: pl.DataFrame) -> pl.DataFrame:

@@ -13,7 +13,8 @@ from sensemill.tasks.inventory.titles import QUALIFIER, TITLE, unqualified
 
 COLUMNS = ["word", "page", "fragment", "gloss", "group", "origin"]
 KEY = ["word", "page", "fragment"]
-_FOUND = dict.fromkeys(["word", "target", "fragment", "gloss", "group"], pl.String)
+_FOUND = dict.fromkeys(["word", "target", "fragment", "gloss", "group"], pl.String) | {"runs_on": pl.Boolean}
+_WORDS_OF_A_KIND = 3
 _QUALIFIER = re.compile(QUALIFIER)
 # A missing page with a prefix lies in another namespace or project.
 _PREFIXED = r"^[\w -]+:\S"
@@ -22,13 +23,17 @@ _PREFIXED = r"^[\w -]+:\S"
 def listed_senses(paragraphs: Iterable[pl.DataFrame], pages: Pages, style: Style) -> pl.DataFrame:
     """Read the disambiguation pages' paragraphs, in stored order."""
     found = [pl.DataFrame(schema=_FOUND)]
-    rows: list[tuple[str, ...]] = []
+    rows: list[tuple[str | bool, ...]] = []
     for title, lines in groupby(_lines(paragraphs), key=itemgetter(0)):
         word = _QUALIFIER.sub("", title)
         rows += [(word, *entry) for entry in read_entries(word, [Line(*line[1:]) for line in lines], style)]
         if len(rows) > 100_000:
             found, rows = [*found, pl.DataFrame(rows, _FOUND, orient="row")], []
     entries = pages.titles.resolve(pl.concat([*found, pl.DataFrame(rows, _FOUND, orient="row")]))
+    # "[[Ortsteil]] von Neustadt" begins like a sense, but so do entries of many other words.
+    entries = entries.filter(
+        ~pl.col("runs_on") | (pl.col("word").n_unique().over("page", "runs_on") < _WORDS_OF_A_KIND)
+    )
     # "Bahn (Begriffsklärung)" exists because "Bahn" is the article on the main sense, listed or not.
     main = pages.disambiguations.select(word=unqualified(pl.col("page")), fragment=pl.lit(""))
     main = pages.titles.resolve(main.with_columns(target="word", gloss=pl.lit(""), group=pl.lit("")))
@@ -102,4 +107,4 @@ def _possible(places: pl.DataFrame, pages: Pages) -> pl.DataFrame:
 
 def _lines(paragraphs: Iterable[pl.DataFrame]) -> Iterator[tuple]:
     for batch in paragraphs:
-        yield from batch.select("title", "text", "links", "depth", "heading").iter_rows()
+        yield from batch.select("title", *Line._fields).iter_rows()

@@ -20,7 +20,7 @@ class Titles:
         self.articles = pages.filter(pl.col("redirect").is_null()).select("page_id", page="title")
         step = pages.drop_nulls("redirect").select(target="title", page="redirect", section="fragment")
         self._redirects = step
-        for _ in range(MAX_REDIRECTS):
+        for _ in range(MAX_REDIRECTS - 1):
             self._redirects = self._redirects.join(
                 step, left_on="page", right_on="target", how="left"
             ).select(

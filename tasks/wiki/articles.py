@@ -1,6 +1,8 @@
 """Turns one piece of a dump into rows: paragraphs, pages, dictionary senses and rejects."""
 
-from collections.abc import Container, Iterable, Sequence
+import gc
+from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import count
 from pathlib import PurePath
 from typing import Any
@@ -26,6 +28,17 @@ LEAD_CHARACTERS = 400
 Row = tuple[Any, ...]
 
 
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Rows hold no cycles, and looking for some in them would take a fifth of the time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_without_collections()
 def read_pages(
     pages: Iterable[bytes], file: str, wiki: Wiki, repeats: Container[int] = ()
 ) -> dict[Table, pa.Table]:
@@ -79,7 +92,7 @@ def _article(page: Page, wiki: Wiki, site: Site) -> tuple[Row, list[Row]]:
     lead = next((p.text for p in paragraphs if not p.depth and not p.heading), "")[:LEAD_CHARACTERS]
     source = markers.visible(text)
     return _page_row(page, ARTICLE, site, source, markers.templates(source, site), lead), [
-        (wiki.name, page_id, revision_id, title, p.text, p.links, p.depth, p.heading, p.holes)
+        (wiki.name, page_id, revision_id, title, p.text, p.links, p.depth, p.is_term, p.heading, p.holes)
         for p in paragraphs
     ]
 

@@ -1,5 +1,6 @@
 """A MediaWiki XML dump: what it says about itself, and how it is cut into pieces for the workers."""
 
+import codecs
 import io
 import re
 from collections.abc import Iterator
@@ -51,6 +52,8 @@ class Piece:
 def read_header(path: Path) -> Wiki:
     with opened(path) as file:
         head = file.read(HEADER_BYTES)
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise InputError(path, "is saved as UTF-16", "Save it as UTF-8, as MediaWiki does.")
     if b"<mediawiki" not in head:
         raise InputError(path, "is not a MediaWiki dump" if head else "is empty", GIVE_A_DUMP)
     try:

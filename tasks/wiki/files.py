@@ -80,11 +80,23 @@ def _listed_checksums(path: Path) -> Iterator[str]:
 
 
 def _unpack(archive: Path, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
     try:
-        if zipfile.is_zipfile(archive):
-            shutil.unpack_archive(archive, folder, "zip")
-        else:
-            with explained(archive), tarfile.open(archive) as members:
-                members.extractall(folder, filter="data")
+        with explained(archive):
+            if zipfile.is_zipfile(archive):
+                with zipfile.ZipFile(archive) as zipped:
+                    _require_room(archive, folder, sum(member.file_size for member in zipped.infolist()))
+                    zipped.extractall(folder)
+                return
+            with tarfile.open(archive) as members:
+                for member in members:
+                    _require_room(archive, folder, member.size)
+                    members.extract(member, folder, filter="data")
     except (tarfile.TarError, zipfile.BadZipFile, RuntimeError) as error:
         raise InputError(archive, "cannot be unpacked", FETCH_AGAIN) from error
+
+
+def _require_room(archive: Path, folder: Path, size: int) -> None:
+    if size > shutil.disk_usage(folder).free / 2:
+        cause = "would fill over half the free space of the temporary folder"
+        raise InputError(archive, cause, "Unpack it yourself and give the folder, or set TMPDIR.")

@@ -4,12 +4,19 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 
+import mwparserfromhell
+
 from sensemill.tasks.wikitext.site import CATEGORY, TEMPLATE, Site
 
 _COMMENT = re.compile(r"<(?:!--.*?(?:-->|\Z)|nowiki>.*?(?:</nowiki>|\Z))", re.DOTALL)
 _NOINCLUDE = re.compile(r"<noinclude>.*?(?:</noinclude>|\Z)", re.DOTALL | re.IGNORECASE)
 _ONLYINCLUDE = re.compile(r"<onlyinclude>(.*?)(?:</onlyinclude>|\Z)", re.DOTALL | re.IGNORECASE)
 _TEMPLATE = re.compile(r"\{\{([^{}|#<]{1,200}+)")
+_MARK = "__DISAMBIG__"
+_IF_ASKED = re.compile(r"\s*#if:\s*\{\{\{[^{}|]*\|\}\}\}\s*")
+# mwparserfromhell backtracks over brackets that never close, so it gets a bounded number of them.
+_MAX_BRACKETS = 200
+_MAX_CHARACTERS = 20_000
 _BRACES = re.compile(r"\{\{|\}\}")
 _LINK = re.compile(r"\[\[([^\[\]|]{1,200}+)")
 # Categories close a page. Only links to other languages follow them, in old dumps.
@@ -27,7 +34,16 @@ def transcluded(text: str) -> str:
 
 
 def is_marked(text: str) -> bool:
-    return "__DISAMBIG__" in text
+    """Whether the text holds the mark, other than for callers who ask: `{{#if:{{{list|}}}|__DISAMBIG__}}`."""
+    if _MARK not in text:
+        return False
+    if "#if:" not in text or len(text) > _MAX_CHARACTERS or sum(map(text.count, "{[")) > _MAX_BRACKETS:
+        return True
+    code = mwparserfromhell.parse(text.replace("<", ""), skip_style_tags=True)
+    for call in code.filter_templates():
+        if call.params and _IF_ASKED.fullmatch(str(call.name)):
+            del call.params[0]
+    return _MARK in code
 
 
 def templates(text: str, site: Site) -> list[str]:

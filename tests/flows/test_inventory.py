@@ -58,9 +58,15 @@ def test_a_listed_sense_stays_without_examples_and_has_a_gloss(mill, store_path)
         ("{{BKL}}", [("BKL", "{{Kasten}}"), ("Kasten", "<includeonly>__DISAMBIG__</includeonly>")], True),
         ("{{BKL}}", [("BKL", "#REDIRECT [[Vorlage:Kasten]]"), ("Kasten", "__DISAMBIG__")], True),
         ("[[Kategorie:Wort]]", [("Kasten", "__DISAMBIG__[[Kategorie:Wort]]")], True),
-        ("[[Kategorie:Fehler]]", [("Kasten", "__DISAMBIG__[[Kategorie:Fehler]]"), ("X", "[[Kategorie:Fehler]]")], False),
+        (
+            "[[Kategorie:Fehler]]",
+            [("Kasten", "__DISAMBIG__[[Kategorie:Fehler]]"), ("X", "[[Kategorie:Fehler]]")],
+            False,
+        ),
         ("{{Hinweis}}", [("Hinweis", "<noinclude>{{Begriffsklärung}} __DISAMBIG__</noinclude>")], False),
         ("{{Hinweis}}", [("Hinweis", "{{#if:{{{1|}}}|{{Begriffsklärung}}}}")], False),
+        ("{{Hinweis}}", [("Hinweis", "{{#if:{{{liste|}}}|[[A|b]] {{c|d}} __DISAMBIG__}}")], False),
+        ("{{Hinweis}}", [("Hinweis", "{{#if:{{{nocat|}}}||__DISAMBIG__}}")], True),
         ("{{Begriffsklärungshinweis}}", [], False),
         ("<!-- {{Begriffsklärung}} --><nowiki>__DISAMBIG__</nowiki>", [], False),
     ],
@@ -78,9 +84,20 @@ def test_an_old_wiki_lists_its_templates(mill):
 
 
 def test_the_main_article_is_a_sense_and_other_listings_are_not(mill):
-    entries = ["[[Bank (Möbel)]]", "[[Banken]]", "[[Sandbank (Begriffsklärung)]]", "[[:Kategorie:Bank]]", "[[wikt:Bank]]"]
+    entries = [
+        "[[Bank (Möbel)]]",
+        "[[Banken]]",
+        "[[Sandbank (Begriffsklärung)]]",
+        "[[:Kategorie:Bank]]",
+        "[[wikt:Bank]]",
+    ]
     pages = [listing(1, "Bank (Begriffsklärung)", *entries), page(2, "Bank", "Geld."), listing(3, "Banken")]
     assert mill(*pages) == ["Bank (Möbel)", "Bank"]
+
+
+def test_a_link_that_begins_the_descriptions_of_many_words_is_no_sense(mill):
+    pages = [listing(n, word, "[[Ortsteil]] von [[Neustadt]]") for n, word in enumerate(["Au", "Berg"], 2)]
+    assert mill(listing(1, "Bahn", "[[Ortsteil]] von [[Altstadt]]", "[[Spur]] im Schnee"), *pages) == ["Spur"]
 
 
 def test_padded_targets_and_redirects_lead_to_one_sense(mill, store_path):
@@ -90,7 +107,10 @@ def test_padded_targets_and_redirects_lead_to_one_sense(mill, store_path):
         page(3, "Türschloss", "#redirect[[Riegel]]", redirect="Riegel"),
         page(4, "Riegel", redirect="Schloss (Technik)"),
         page(5, "Kreis", redirect="Kreis"),
-        use("[[ Schloss_(Technik) |Schloss]] und [[Schloss (Technik)|Schloss]], [[türschloss|Schloss]], [[Kreis]]"),
+        use(
+            "[[ Schloss_(Technik) |Schloss]] und [[Schloss (Technik)|Schloss]], "
+            "[[türschloss|Schloss]], [[Kreis]]"
+        ),
     )
     assert titles == ["Schloss (Technik)"]
     assert spans(store_path) == [("Schloss", "Schloss (Technik)")] * 3
@@ -110,12 +130,21 @@ def test_sections(mill, store_path):
     ("text", "settings", "anchors"),
     [
         ("𝔸 Zwei [[Eisenbahn|Bahnen]] und drei [[Eisenbahn|Bahn]]en.", {}, ["Bahnen", "Bahnen"]),
+        ("DIE [[Eisenbahn|BAHN]] KOMMT.", {}, ["BAHN"]),
         ("Zwei [[Eisenbahn|Bahnen]].", {"inflected": False}, []),
         ("[[Eisenbahn|Bahn]]höfe, Straßen[[Eisenbahn|Bahn]] und [[Eisenbahn]]", {}, []),
         ("[[Eisenbahn|Bahn]]höfe und [[Eisenbahn]]", {"any_anchor": True}, ["Bahnhöfe", "Eisenbahn"]),
         ("* [[Eisenbahn|Bahn]]\n* Er fuhr mit der [[Eisenbahn|Bahn]]", {}, ["Bahn"]),
-        ("Die [[Eisenbahn|Bahn]] ist {{Unbekannt|1}} m lang. Zwei [[Eisenbahn|Bahnen]] fahren.", {}, ["Bahnen"]),
-        ("Zwei [[Eisenbahn|Bahnen]] fahren. Die [[Eisenbahn|Bahn]] ist ca. {{Unbekannt|1}} m lang.", {}, ["Bahnen"]),
+        (
+            "Die [[Eisenbahn|Bahn]] ist {{Unbekannt|1}} m lang. Zwei [[Eisenbahn|Bahnen]] fahren.",
+            {},
+            ["Bahnen"],
+        ),
+        (
+            "Zwei [[Eisenbahn|Bahnen]] fahren. Die [[Eisenbahn|Bahn]] ist ca. {{Unbekannt|1}} m lang.",
+            {},
+            ["Bahnen"],
+        ),
         ("Nichts.", {"own_article": True}, ["Bahn"]),
     ],
 )
@@ -132,10 +161,10 @@ def test_an_unlisted_sense_needs_five_links(mill, store_path, links):
 
 
 def test_the_thesis_rules(mill, store_path):
-    paragraphs = "\n\n".join(f"Absatz {number} über die [[Eisenbahn]]." for number in range(40))
+    paragraphs = "\n\n".join(f"Absatz {number} über die [[Eisenbahn]]." for number in range(100))
     rules = {"min_examples": 14, "any_anchor": True, "own_article": True, "split_by": "paragraph"}
     assert mill(*BAHN, use(paragraphs), **rules) == ["Eisenbahn"]
-    assert column(store_path, "senses", "examples") == [42]
+    assert column(store_path, "senses", "examples") == [102]
     assert ("Sie ist alt.", "Eisenbahn") in spans(store_path)
     assert set(column(store_path, "examples", "split")) == {"train", "dev", "test"}
 
@@ -177,6 +206,7 @@ def test_ids_survive_renames_new_articles_and_absence(mill, store_path):
         ("[[X]], deutsches Verkehrsunternehmen", "", True),
         ("[[X]]", "X ist eine Stadt in Polen.", True),
         ("[[X]]", "X malt.\n{{Personendaten}}", True),
+        ("[[X]]", "Ein X ist ein Turm.\n\nEiner steht bei {{Coordinate|NS=1|EW=2}}", False),
         ("[[Bahn (Film)]]", "", True),
         ("[[Bahn (Film)]]", "Als Bahn bezeichnet man den Weg der Kamera.", False),
         ("[[X]], Unternehmen, das Kredite vergibt", "", False),
@@ -219,8 +249,17 @@ def test_a_wiktionary_adds_senses(mill, build, tmp_path, store_path):
         head = f"== {word} ({{{{Sprache|Deutsch}}}}) ==\n=== {{{{Wortart|Substantiv|Deutsch}}}} ===\n"
         return page(page_id, word, head + "\n".join(["{{Bedeutungen}}", *lines]))
 
-    meanings = [":[1] kurz für [[Eisenbahn]]", ":[2] breiter Streifen", "{{Beispiele}}", ":[2] Zwei ''Bahnen'' Stoff."]
-    entries = [entry(1, "Bahn", *meanings), entry(2, "Hahn", ":[1] Vogel", ":[2] Ventil"), entry(3, "Ei", ":[1] Keim")]
+    meanings = [
+        ":[1] kurz für [[Eisenbahn]]",
+        ":[2] breiter Streifen",
+        "{{Beispiele}}",
+        ":[2] Zwei ''Bahnen'' Stoff.",
+    ]
+    entries = [
+        entry(1, "Bahn", *meanings),
+        entry(2, "Hahn", ":[1] Vogel", ":[2] Ventil"),
+        entry(3, "Ei", ":[1] Keim"),
+    ]
     mill(*BAHN)
     build("wiki", wiki={"sources": [write_dump(tmp_path / "words.xml", *entries, name="dewiktionary")]})
     added = ["Bahn (breiter Streifen)", "Hahn (Vogel)", "Hahn (Ventil)"]
@@ -256,9 +295,17 @@ def test_edits_survive_refreshes_renames_and_the_loss_of_their_file(mill, tmp_pa
 
 
 def test_edits_that_merge_in_a_circle_add_a_word_or_drop_one(mill, tmp_path):
-    rows = ["merge,Bahn,Eisenbahn,Umlaufbahn", "merge,Bahn,Umlaufbahn,Eisenbahn", "add,Rüge,Tadel", "drop,Zug"]
+    rows = [
+        "merge,Bahn,Eisenbahn,Umlaufbahn",
+        "merge,Bahn,Umlaufbahn,Eisenbahn",
+        "add,Rüge,Tadel",
+        "drop,Zug",
+    ]
     (tmp_path / "e.csv").write_text("\n".join(["action,word,sense,into", *rows]), encoding="utf-8")
-    assert mill(*BAHN, listing(4, "Zug", "[[Luftzug]]"), edits=str(tmp_path / "e.csv")) == ["Umlaufbahn", "Tadel"]
+    assert mill(*BAHN, listing(4, "Zug", "[[Luftzug]]"), edits=str(tmp_path / "e.csv")) == [
+        "Umlaufbahn",
+        "Tadel",
+    ]
 
 
 @pytest.mark.parametrize(("row", "cause"), [("join,Bahn,A", "no action 'join'"), ("merge,Bahn,A", "'into'")])
@@ -280,13 +327,28 @@ def test_the_german_sense_dump(build, store_path):
 @pytest.mark.parametrize(
     ("dump", "senses", "not_senses"),
     [
-        ("german-2017.xml.bz2", ["Paraphrase (Sprache)", "Galopin (Einheit)", "Arnould Galopin"], ["Gallopin"]),
+        (
+            "german-2017.xml.bz2",
+            ["Paraphrase (Sprache)", "Galopin (Einheit)", "Arnould Galopin"],
+            ["Gallopin"],
+        ),
         (
             "english.xml.bz2",
             ["Extraterrestrial life", "Austin", "Anatolia", "Aliens (film)"],
-            ["Astrobiology", "Aberdeen Act", "Port Blair", "Ada Gospels", "Sixteen Stone", "City of Devonport"],
+            [
+                "Astrobiology",
+                "Aberdeen Act",
+                "Port Blair",
+                "Ada Gospels",
+                "Sixteen Stone",
+                "City of Devonport",
+            ],
         ),
-        ("italian.xml.gz", ["Camice", "Picea abies"], ["Albachiara", "Alba Parietti", "Piemonte", "Francia", "Italia"]),
+        (
+            "italian.xml.gz",
+            ["Camice", "Picea abies"],
+            ["Albachiara", "Alba Parietti", "Piemonte", "Francia", "Italia"],
+        ),
     ],
 )
 def test_real_disambiguation_pages(build, store_path, dump, senses, not_senses):

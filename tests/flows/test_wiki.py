@@ -3,8 +3,10 @@ import gzip
 import hashlib
 import json
 import random
+import re
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -62,10 +64,27 @@ def test_parts_in_a_folder_or_an_archive(read, tmp_path, store_path, archive):
     write_dump(folder / "dewiki-20260101-pages-articles1.xml-p1p2.bz2", *PAGES[:2])
     write_dump(folder / "more" / "dewiki-2026-01-01-p3p3.xml.bz2", PAGES[2])
     (folder / "__MACOSX").mkdir()
-    for other in ("__MACOSX/._a.xml", "dewiki-20260101-stub-articles.xml.gz", "dewiki-20260101-langlinks.sql.gz"):
+    for other in (
+        "__MACOSX/._a.xml",
+        "dewiki-20260101-stub-articles.xml.gz",
+        "dewiki-20260101-langlinks.sql.gz",
+    ):
         (folder / other).write_text("something else")
     read(shutil.make_archive(tmp_path / "packed", archive, folder) if archive else folder)
     assert texts(store_path) == TEXTS
+
+
+@pytest.mark.parametrize("kind", ["zip", "tar"])
+def test_an_archive_is_named_in_inputs_and_errors(read, tmp_path, store_path, monkeypatch, kind):
+    dump = Path(write_dump(tmp_path / "dump" / "d.xml", *PAGES))
+    read(archive := shutil.make_archive(tmp_path / "packed", kind, dump.parent))
+    assert list(sensemill.open(store_path).manifest.inputs) == [f"{archive}/d.xml"]
+    dump.write_text("")
+    with pytest.raises(InputError, match=f"^{re.escape(archive)}/d.xml: is empty"):
+        read(shutil.make_archive(tmp_path / "packed", kind, dump.parent))
+    monkeypatch.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(free=-1))
+    with pytest.raises(InputError, match="free space"):
+        read(archive)
 
 
 @pytest.mark.parametrize(
@@ -75,7 +94,7 @@ def test_parts_in_a_folder_or_an_archive(read, tmp_path, store_path, archive):
         ("english-schema-0.3", "enwiki", 2),
         ("english-tables", "enwiki", 5),
         ("french-history", "frwiki", 2),
-        ("multistream", "elwikivoyage", 0),
+        ("multistream", "elwikivoyage", 16),
     ],
 )
 def test_real_formats(read, store_path, name, wiki, titles):
@@ -95,7 +114,9 @@ def test_small_shards_change_no_row(tmp_path):
 
 def test_a_page_that_breaks_the_parser_costs_that_page(read, tmp_path, store_path, monkeypatch):
     parse = articles.parse_wikitext
-    monkeypatch.setattr(articles, "parse_wikitext", lambda text, *a, **k: parse(text, *a, **k) if "2" not in text else 1 / 0)
+    monkeypatch.setattr(
+        articles, "parse_wikitext", lambda text, *a, **k: parse(text, *a, **k) if "2" not in text else 1 / 0
+    )
     read(write_dump(tmp_path / "d.xml", *PAGES, page(4, "Vier", "x").replace("x</", "\x01</")))
     assert texts(store_path) == ["Text 1.", "Text 3."]
     (second, why), (fourth, _) = column(store_path, "rejects", "source", "reason")
@@ -104,7 +125,9 @@ def test_a_page_that_breaks_the_parser_costs_that_page(read, tmp_path, store_pat
 
 
 def test_a_page_that_comes_twice_keeps_its_newest_revision(read, tmp_path, store_path):
-    first = write_dump(tmp_path / "a.xml", page(2, "Seite 2", revisions=revision("Neu.", 9)), PAGES[0], PAGES[0])
+    first = write_dump(
+        tmp_path / "a.xml", page(2, "Seite 2", revisions=revision("Neu.", 9)), PAGES[0], PAGES[0]
+    )
     read(first, write_dump(tmp_path / "b.xml", *PAGES[1:]), first)
     assert texts(store_path) == ["Neu.", "Text 1.", "Text 3."]
     assert len(column(store_path, "rejects", "reason")) == 2
@@ -120,6 +143,7 @@ def test_a_page_that_comes_twice_keeps_its_newest_revision(read, tmp_path, store
         ("d.xml.bz2", lambda data: bz2.compress(bz2.decompress(data)[:-13]), "is cut off"),
         ("d.xml.bz2", lambda data: data[:100] + b"xx" + data[102:], "is damaged"),
         ("d.xml.bz2", lambda data: b"<html>moved</html>", "is not a MediaWiki dump"),
+        ("d.xml", lambda data: data.decode().encode("utf-16"), "is saved as UTF-16"),
         ("d.xml", lambda data: b"", "is empty"),
         ("d.xml", lambda data: (header() + FOOTER).encode(), "holds no page"),
         ("d.xml", lambda data: data.replace(b"<text>", b"<text>&"), "no page can be read: broken XML"),
@@ -190,7 +214,10 @@ def test_a_dry_run_writes_nothing(build, tmp_path, store_path):
 
 
 def test_one_wiki_per_language(read, tmp_path, store_path):
-    read(write_dump(tmp_path / "de.xml", *PAGES), write_dump(tmp_path / "en.xml", page(1, "A", "Text."), language="en"))
+    read(
+        write_dump(tmp_path / "de.xml", *PAGES),
+        write_dump(tmp_path / "en.xml", page(1, "A", "Text."), language="en"),
+    )
     read(write_dump(tmp_path / "newer.xml", page(1, "A", "Neu.")))
     assert column(store_path, "wiki_paragraphs", "wiki", "text") == [("dewiki", "Neu."), ("enwiki", "Text.")]
     with pytest.raises(InputError, match="one wiki per language"):
@@ -217,7 +244,9 @@ def test_the_new_categorylinks_layout(read, tmp_path, store_path):
     members = write_sql(tmp_path / "cl.sql", "categorylinks", columns, "(7,'BAHN',3);")
     with pytest.raises(InputError, match="linktarget table is missing"):
         read(dump, members)
-    targets = write_sql(tmp_path / "lt.sql", "linktarget", "lt_id lt_namespace lt_title", "(3,14,'Begriffsklärung');")
+    targets = write_sql(
+        tmp_path / "lt.sql", "linktarget", "lt_id lt_namespace lt_title", "(3,14,'Begriffsklärung');"
+    )
     read(dump, members, targets)
     assert column(store_path, "senses", "title") == ["Zug", "Orbit"]
     read(dump)
@@ -228,10 +257,16 @@ def test_the_new_categorylinks_layout(read, tmp_path, store_path):
 
 def test_sql_redirects_and_sql_without_its_dump(read, tmp_path, store_path):
     pages = write_sql(tmp_path / "p.sql", "page", "page_id page_namespace page_title", "(50,0,'Alter_Name');")
-    redirects = write_sql(tmp_path / "r.sql", "redirect", "rd_from rd_namespace rd_title", "(50,0,'Der_Zug');")
+    redirects = write_sql(
+        tmp_path / "r.sql", "redirect", "rd_from rd_namespace rd_title", "(50,0,'Der_Zug');"
+    )
     with pytest.raises(InputError, match="the text of its wiki is missing"):
         read(pages, redirects)
-    read(write_dump(tmp_path / "d.xml", listing(1, "Bahn", "[[Der Zug]]"), page(2, "A", "Die [[Alter Name|Bahn]].")))
+    read(
+        write_dump(
+            tmp_path / "d.xml", listing(1, "Bahn", "[[Der Zug]]"), page(2, "A", "Die [[Alter Name|Bahn]].")
+        )
+    )
     read(pages, redirects)
     assert spans(store_path) == [("Bahn", "Der Zug")]
 
@@ -243,7 +278,9 @@ def test_xml_and_sql_find_the_same_friulian_disambiguation_pages(read, tmp_path,
     assert set(column(store_path, "senses", "word")) == expected
     assert sensemill.open(store_path).table("examples").num_rows
     # Without its marker templates the XML tells nothing, and the tables must.
-    (tmp_path / "blind.xml").write_bytes(gzip.decompress(dump.read_bytes()).replace(b"isambig", b"x").replace(b"DISAMBIG", b"X"))
+    (tmp_path / "blind.xml").write_bytes(
+        gzip.decompress(dump.read_bytes()).replace(b"isambig", b"x").replace(b"DISAMBIG", b"X")
+    )
     read(tmp_path / "blind.xml")
     assert column(store_path, "senses", "word") == []
     for table in ("categorylinks", "page_props"):

@@ -1,18 +1,23 @@
+import bz2
 import datetime
 import hashlib
+import shutil
 
 import pytest
 
 from sensemill.infra.downloads.wikimedia import fetch_dump, is_remote, list_dump
 from sensemill.schemas.errors import InputError
+from tests.dumps import FOOTER, column, header, page
 
 ROOT = "/other/mediawiki_content_current/dewiki/"
 
 
+def shard(date, first):
+    return bz2.compress((header() + page(first, f"Seite {first}", f"Stand {date}.") + FOOTER).encode())
+
+
 def publish(site, date, complete=True):
-    shards = {
-        f"dewiki-{date}-p{first}p{first + 8}.xml.bz2": f"{date} {first} ".encode() * 50 for first in (2, 11)
-    }
+    shards = {f"dewiki-{date}-p{first}p{first + 8}.xml.bz2": shard(date, first) for first in (2, 11)}
     sums = {name: hashlib.sha256(body).hexdigest() for name, body in shards.items()}
     folder = f"{ROOT}{date}/xml/bzip2/"
     site.files |= {folder + name: body for name, body in shards.items()}
@@ -90,7 +95,7 @@ def test_a_web_page_in_place_of_a_shard_or_the_checksums_is_refused(site, tmp_pa
         fetch(site, "dewiki", tmp_path)
 
 
-@pytest.mark.parametrize("part", [b"2026-11-01 2 ", b"damaged", b"too long" * 500])
+@pytest.mark.parametrize("part", [shard("2026-11-01", 2)[:99], b"damaged", b"too long" * 500], ids=len)
 def test_a_part_left_by_a_killed_run_is_resumed_or_replaced(site, tmp_path, part):
     _, shards, _ = publish(site, "2026-11-01")
     local = tmp_path / "dewiki" / "2026-11-01"
@@ -106,10 +111,8 @@ def test_addresses_of_a_file_and_of_an_export(site, tmp_path, has_tags):
     site.has_tags = has_tags
     assert fetch(site, site.url + folder, tmp_path) == shards
     site.files["/a.xml"] = b"old"
-    before = list_dump(f"{site.url}/a.xml", tmp_path, site.settings)
-    assert list_dump(f"{site.url}/a.xml", tmp_path, site.settings) == before
+    assert fetch(site, f"{site.url}/a.xml", tmp_path) == {"a.xml": b"old"}
     site.files["/a.xml"] = b"new"
-    assert list_dump(f"{site.url}/a.xml", tmp_path, site.settings) != before
     assert fetch(site, f"{site.url}/a.xml", tmp_path) == {"a.xml": b"new"}
 
 
@@ -119,3 +122,36 @@ def test_addresses_of_a_file_and_of_an_export(site, tmp_path, has_tags):
 def test_a_wrong_name_is_explained(site, tmp_path, source, cause):
     with pytest.raises(InputError, match=cause):
         list_dump(source, tmp_path, site.settings)
+
+
+def test_the_command_reads_an_export_once_and_then_the_next(site, cli, store_path, monkeypatch):
+    def wiki(*arguments):
+        site.requests.clear()
+        code, output, errors = cli("wiki", *arguments, "--store", store_path)
+        return code, output + errors, sum(path.endswith(".bz2") for path, _ in site.requests)
+
+    monkeypatch.setenv("SENSEMILL_DOWNLOADS__WIKIMEDIA_URL", site.url)
+    monkeypatch.setenv("SENSEMILL_DOWNLOADS__BACKOFF_SECONDS", "0")
+    folder, shards, _ = publish(site, "2026-10-01")
+    _, output, fetched = wiki("dewiki", "--dry-run")
+    assert "dewiki would be downloaded" in output
+    assert not fetched and not store_path.exists()
+    site.faults = {folder + name: [429, "cut"] for name in shards}
+    assert wiki("dewiki")[0] == 0
+    assert column(store_path, "wiki_paragraphs", "text") == ["Stand 2026-10-01."] * 2
+    shutil.rmtree(store_path / "downloads")
+    assert wiki("dewiki")[::2] == (0, 0)
+
+    folder, shards, _ = publish(site, "2026-11-01")
+    site.faults = {folder + name: [403] for name in shards}
+    code, output, _ = wiki("dewiki")
+    assert code == 1 and "403" in output
+    code, output, _ = wiki("dewiki:2026-09-01")
+    assert code == 1 and "is gone" in output
+    assert column(store_path, "wiki_paragraphs", "text") == ["Stand 2026-10-01."] * 2
+    site.faults = {}
+    wiki("dewiki")
+    assert column(store_path, "wiki_paragraphs", "text") == ["Stand 2026-11-01."] * 2
+    site.files["/a.xml.bz2"] = shard("heute", 1)
+    wiki(f"{site.url}/a.xml.bz2")
+    assert column(store_path, "wiki_paragraphs", "text") == ["Stand heute."]

@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -26,7 +28,7 @@ def read(xml):
 def test_pieces_cut_anywhere_give_each_page_once(cuts, chunk_bytes):
     bounds = [0, *sorted(cuts), len(DUMP)]
     found, edges = [], b""
-    for start, end in zip(bounds, bounds[1:], strict=False):
+    for start, end in itertools.pairwise(bounds):
         piece = DUMP[start:end]
         cutter = PageCutter(piece[at : at + chunk_bytes] for at in range(0, len(piece), chunk_bytes))
         found += cutter

@@ -70,7 +70,9 @@ def test_a_missing_column_is_named(tmp_path):
 
 def test_every_real_layout_is_read():
     paths = sorted(shared("data/wiki/sql").glob("*.sql.gz"))
-    firsts = {path.name.split(".")[0]: next(sql_batches(read_sql_header(path))).to_pylist()[0] for path in paths}
+    firsts = {
+        path.name.split(".")[0]: next(sql_batches(read_sql_header(path))).to_pylist()[0] for path in paths
+    }
     assert firsts["aawiki-20260101-categorylinks"]["target_id"] == 208
     assert firsts["furwiki-categorylinks"]["name"] == "Aboçs"
     assert firsts["enwiki-20210701-page"]["name"] == "Gandalf"

@@ -41,7 +41,11 @@ def senses(text, language):
 @pytest.mark.parametrize(
     ("text", "language", "expected"),
     [
-        (ENGLISH, "en", [("A firm that keeps money.", False, ["My bank is shut."]), ("A village.", True, [])]),
+        (
+            ENGLISH,
+            "en",
+            [("A firm that keeps money.", False, ["My bank is shut."]), ("A village.", True, [])],
+        ),
         (POLISH, "pl", [("warowna budowla", False, []), ("zapięcie kurtki", False, ["Zepsuł się zamek."])]),
     ],
 )
