@@ -71,7 +71,7 @@ def fan_out(
                 receipt = Receipt(
                     batch=batch, key=key, base=run.draft.base.number, members=list(shard.members)
                 )
-                yield location, receipt, work, _Arguments(shard.arguments)
+                yield location, receipt, work, shard.arguments
 
     try:
         with run.progress(run.reports[-1].name, total, unit) as advance:
@@ -94,20 +94,13 @@ def fan_out(
     return [receipts[key] for key in sizes]
 
 
-class _Arguments:
-    """Keeps Dask from walking through a shard's lists in search of futures."""
-
-    def __init__(self, values: tuple[Any, ...]) -> None:
-        self.values = values
-
-
 def _run_shard(
-    location: Location, receipt: Receipt, work: Callable[..., Output], arguments: _Arguments
+    location: Location, receipt: Receipt, work: Callable[..., Output], arguments: tuple[Any, ...]
 ) -> Receipt:
     # Dask repeats a dead worker's finished calls, and a concurrent run may have been here first.
     finished = location.read_document(receipt.path, Receipt)
     if finished and not missing_files(location, finished.files):
         return finished
-    output = work(*arguments.values)
+    output = work(*arguments)
     receipt.facts = as_json(output.facts)
     return stage(location, receipt, output.tables)

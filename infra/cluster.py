@@ -1,14 +1,19 @@
 """Running functions on Dask workers: a local cluster by default, any scheduler otherwise."""
 
+import gc
 import logging
 import os
+import pickle
 import signal
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from importlib.resources import files
 from multiprocessing import resource_tracker
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from sensemill.infra.store.location import Location
+from sensemill.schemas.digests import digest
 from sensemill.schemas.errors import SensemillError
 from sensemill.schemas.settings import Settings
 
@@ -21,6 +26,8 @@ Call = tuple[Any, ...]
 _WORKER_WAIT_SECONDS = 300
 _DASK_CONFIG = {
     "distributed.admin.large-graph-warning-threshold": "1GB",
+    # Dask's default returns every large buffer to the system at once, which costs a seventh of the CPU.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
     "distributed.worker.profile.enabled": False,
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],
@@ -61,10 +68,12 @@ class Cluster:
         if self._settings.workers == 0 and not self._settings.scheduler:
             yield from (function(*call) for call in calls)
             return
+        from cloudpickle import dumps
+
         running: set[Any] = set()
         try:
             for call in calls:
-                running.add(self._client().submit(function, *call, pure=False))
+                running.add(self._client().submit(_unpack_and_call, dumps((function, call)), pure=False))
                 while len(running) > 2 * self.slots:
                     yield from self._finished(running, on_idle)
             while running:
@@ -122,7 +131,9 @@ class Cluster:
             )
             self._resources.callback(cluster.close)
             self._resources.callback(_kill_workers, cluster)
-            return self._resources.enter_context(Client(cluster, set_as_default=True))
+            client = self._resources.enter_context(Client(cluster, set_as_default=True))
+        client.run(gc.set_threshold, *gc.get_threshold())
+        return client
 
     def _connect(self, address: str) -> "Client":
         from distributed import Client
@@ -134,10 +145,25 @@ class Cluster:
             raise SensemillError(
                 f"{address}: no Dask scheduler with workers answers. Start them, or leave out --scheduler."
             ) from error
+        if set(map(str, client.run(_installed_code, on_error="return").values())) != {_installed_code()}:
+            raise SensemillError(f"{address}: a worker lacks this version of sensemill. Install it there.")
         location = Location(self._settings.store)
         if not all(client.run(location.exists).values()):
             raise SensemillError(f"{location}: the workers of {address} cannot see this store. Put it on S3.")
         return client
+
+
+def _unpack_and_call(packed: bytes) -> Any:
+    """Packed, a call is not searched for futures, and one that cannot be loaded fails instead of hanging."""
+    function, arguments = pickle.loads(packed)
+    return function(*arguments)
+
+
+def _installed_code() -> str:
+    """Results are recorded as made by the driver's code, so the workers must run the same."""
+    folders = [Path(str(files(f"sensemill.{name}"))) for name in ("schemas", "tasks")]
+    paths = (path for folder in folders for path in sorted(folder.rglob("*")))
+    return digest(*(path.read_bytes() for path in paths if path.suffix in (".py", ".toml", ".npz")))
 
 
 def _kill_workers(cluster: Any) -> None:
