@@ -69,7 +69,9 @@ class Shards:
 
     def dev(self, most: int) -> pl.DataFrame:
         share = most // self.count + 1
-        return pl.concat(self._shuffled(shard).filter(IS_DEV).head(share) for shard in range(self.count))
+        # A slice in polars would keep its whole shard's text alive.
+        parts = (self._shuffled(shard).filter(IS_DEV).head(share).to_arrow() for shard in range(self.count))
+        return pl.DataFrame(pa.concat_tables(parts))
 
     def write_by_sense(self, path: Path, most: np.ndarray) -> None:
         """Write the gloss and a random choice of at most so many examples of each sense, sense by sense."""

@@ -9,9 +9,11 @@ from itertools import pairwise
 import numpy as np
 from safetensors.numpy import load_file
 
+from sensemill.schemas.errors import SensemillError
 from sensemill.schemas.settings.senses import DEFAULT_BUDGET
 from sensemill.tasks.embeddings.hub import ModelFiles
 from sensemill.tasks.senses.cascade import pool, spend_budget
+from sensemill.tasks.senses.choices import Choices
 from sensemill.tasks.senses.context import FastBert, Prototypes, Reading, joined_readings
 from sensemill.tasks.senses.encoder import open_word_encoder
 from sensemill.tasks.senses.model import CONTEXT, EXEMPLARS, SenseModel
@@ -23,7 +25,7 @@ from sensemill.tasks.senses.windows import Window, window_at
 
 _CHUNK_CHARACTERS = 100_000
 """So much text at a time stays in the processor's cache."""
-_WINDOWS_AT_ONCE = 512
+_USES_AT_ONCE, _WINDOWS_AT_ONCE = 50_000, 512
 
 
 class Tagger:
@@ -57,6 +59,11 @@ class Tagger:
         self, texts: Sequence[str], words: Sequence[str], starts: Sequence[int], ends: Sequence[int]
     ) -> list[Tag | None]:
         """The tag of one given use in each text; None for a word that the model lacks."""
+        for text, word, start, end in zip(texts, words, starts, ends, strict=True):
+            if not 0 <= start < end <= len(text):
+                raise SensemillError(
+                    f"{start} to {end} is no span of the text given for {word!r}. Correct it."
+                )
         numbers = np.array([self.model.inventory.word_numbers.get(word, -1) for word in words], np.int64)
         known = np.flatnonzero(numbers >= 0)
         spans = np.array([starts, ends, numbers], np.int64)[:, known]
@@ -103,7 +110,7 @@ class Tagger:
     ) -> Answers:
         model, blend = self.model, self.model.card.blends[self.kind]
         choices = model.inventory.choices(uses.word)
-        fast = model.fast.scores(model.featurizer.of_uses(texts, tokens, uses), choices)
+        fast = self._fast_scores(texts, tokens, uses, choices)
         evidence, priors = model.card.blends["fast"].fast * fast, self.priors[choices.senses]
         shares, unlisted = choices.softmax(evidence + priors), np.zeros(len(rulings))
         if self.kind == "fast":
@@ -126,6 +133,15 @@ class Tagger:
         groups = rulings.astype(np.int64) * len(model.inventory) + uses.word
         pool(groups, read, np.setdiff1d(unsure, read), choices, shares, unlisted, self.priors)
         return Answers(spans, choices, shares, unlisted)
+
+    def _fast_scores(self, texts: Sequence[str], tokens: Tokens, uses: Uses, choices: Choices) -> np.ndarray:
+        model, count = self.model, len(uses.word)
+        if count <= _USES_AT_ONCE:
+            return model.fast.scores(model.featurizer.of_uses(texts, tokens, uses), choices)
+        halves = (Uses(*(column[part] for column in uses)) for part in np.array_split(np.arange(count), 2))
+        return np.concatenate(
+            [self._fast_scores(texts, tokens, half, model.inventory.choices(half.word)) for half in halves]
+        )
 
     def _windows(
         self, texts: Sequence[str], spans: Spans, rulings: np.ndarray, unsure: np.ndarray, doubts: np.ndarray

@@ -59,6 +59,7 @@ def uses_at(tokens: Tokens, words: np.ndarray, starts: np.ndarray, ends: np.ndar
     offsets = tokens.text_starts[:-1]
     first = np.searchsorted(tokens.ends, offsets + starts, "right")
     stop = np.searchsorted(tokens.starts, offsets + ends)
+    first, stop = (np.clip(edge, tokens.bounds[:-1], tokens.bounds[1:]) for edge in (first, stop))
     return Uses(np.arange(len(words)), words.astype(np.int64), first, stop)
 
 

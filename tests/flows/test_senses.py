@@ -86,10 +86,12 @@ def test_a_changed_ruling_costs_only_its_own_tags(nightly, store_path):
 
 def test_a_run_without_changes_loads_neither_torch_nor_numba(nightly, store_path):
     nightly(ruling(1, MONEY))
-    code = (
-        f"import sys; from tests.stores import build_store; summary = build_store({str(store_path)!r}, 'run', "
-        f"stages=['train', 'tag'], senses={FAST}); print(summary.published, {{'torch', 'numba'}} & set(sys.modules))"
-    )
+    code = f"""
+import sys
+from tests.stores import build_store
+summary = build_store({str(store_path)!r}, "run", stages=["train", "tag"], senses={FAST})
+print(summary.published, {{"torch", "numba"}} & set(sys.modules))
+"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False set()\n"
 
 
@@ -195,6 +197,7 @@ def test_tags_do_not_depend_on_the_batch(sample_store, monkeypatch):
     texts = passages["text"].to_pylist()[:25]
     together = store.tagger().tag(texts)
     monkeypatch.setattr(tagger_module, "_CHUNK_CHARACTERS", 1)
+    monkeypatch.setattr(tagger_module, "_USES_AT_ONCE", 2)
     assert store.tagger().tag(texts[::-1])[::-1] == together
     assert sorted(store.tagger().tag_rulings(rulings, passages).to_pylist(), key=repr) == sorted(
         stored, key=repr
@@ -233,3 +236,11 @@ def test_prototypes_are_computed_for_words_that_occur_and_only_once(
 def test_what_is_no_list_of_texts_is_refused(sample_store, texts, message):
     with pytest.raises(SensemillError, match=message):
         sensemill.open(sample_store).tagger("fast").tag(texts)
+
+
+def test_judge_answers_for_given_spans(sample_store):
+    tagger, text = sensemill.open(sample_store).tagger("fast"), "Der Zug der Bahn hält am Gleis."
+    unknown, known = tagger.judge([text, text], ["Zug", "Bahn"], [4, 12], [7, 16])
+    assert unknown is None and [known] == tagger.tag([text])[0]
+    with pytest.raises(SensemillError, match="no span"):
+        tagger.judge([text], ["Bahn"], [12], [99])
