@@ -47,7 +47,8 @@ class Match:
     def word_scores(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """BM25 of each ruling and of each passage, and each passage's best cosine with a query sentence."""
         if not self._query.sentences or not len(self._tokens):
-            return np.zeros(self._ruling_count), *np.zeros((2, len(self.passage_rulings)))
+            of_passages = np.zeros(len(self.passage_rulings))
+            return np.zeros(self._ruling_count), of_passages, of_passages
         compounds = self._query.compounds
         parts = [
             [part for stem in stems for part in compounds.get(stem, ())] for stems in self._query.sentences
