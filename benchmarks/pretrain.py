@@ -21,7 +21,7 @@ from sensemill.tasks.pretrain.language_model import LanguageModel
 
 PROBES: dict[str, dict[str, Any]] = {
     "ukrainian": {"size": "tiny", "controls": DATA / "language-model/ukrainian-controls.jsonl.xz"},
-    "bgh": {"size": "mini", "steps": 800, "window": 64, "vocabulary": 8000},
+    "bgh": {"size": "mini", "steps": 600, "window": 64, "vocabulary": 8000},
 }
 
 

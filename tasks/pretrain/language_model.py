@@ -32,7 +32,7 @@ MASKED_SHARE = 0.15
 EPOCHS, DEFAULT_STEPS = 15, 10_000
 HELD_OUT_EVERY, HELD_OUT_RULINGS, HELD_OUT_EXAMPLES = 10, 300, 512
 _MARKERS = 3
-_DRAWS = 8
+_DRAWS = 512
 _IGNORED = -100
 
 
@@ -148,9 +148,12 @@ class LanguageModel:
         is_random = np.zeros(len(rows), np.int64)
         for at, (ruling, start, middle, end) in enumerate(corpus.examples[rows]):
             first, second = corpus.tokens[start:middle], corpus.tokens[middle:end]
-            others = [other for other in corpus.examples[random.choice(pool, _DRAWS)] if other[0] != ruling]
-            if self.predicts_next and others and random.random() < 0.5:
-                _, _, other_middle, other_end = others[0]
+            others = corpus.examples[random.choice(pool, _DRAWS)]
+            others = others[others[:, 0] != ruling]
+            if self.predicts_next and len(others) and random.random() < 0.5:
+                # From an example of like shape, or the segments' lengths would give the answer away.
+                unlike = abs(np.diff(others[:, 1:]) - [len(first), len(second)]).sum(axis=1)
+                _, _, other_middle, other_end = others[unlike.argmin()]
                 second, is_random[at] = corpus.tokens[other_middle:other_end][: room - len(first)], 1
             row = np.r_[tokenizer.cls_token_id, first, tokenizer.sep_token_id, second, tokenizer.sep_token_id]
             words = np.r_[1 : len(first) + 1, len(first) + 2 : len(row) - 1]

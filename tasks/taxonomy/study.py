@@ -164,5 +164,7 @@ def _telling_terms(model: Any, terms: list[str], features: np.ndarray) -> dict[s
 
 def _p_value(left: np.ndarray, right: np.ndarray) -> float | None:
     return (
-        float(ttest_ind(left, right, equal_var=False).pvalue) if min(left.std(), right.std()) > 1e-6 else None
+        float(ttest_ind(left.astype(float), right.astype(float), equal_var=False).pvalue)
+        if min(left.std(), right.std()) > 1e-6
+        else None
     )

@@ -75,6 +75,14 @@ def test_a_batch_masks_15_percent_and_swaps_half_of_the_second_segments():
     assert (batch.hidden.where(is_chosen, batch.ids)[:, -2] == 10 + batch.is_random).all()
 
 
+def test_a_swapped_segment_is_not_given_away_by_its_length():
+    learner = LanguageModel(lambda: ["ein kurzer Text"], None, PretrainSettings(device="cpu"))
+    corpus = Corpus(np.full(40, 10), np.array([(0, 0, 5, 10), (1, 0, 20, 40), (2, 10, 15, 20)]))
+    batch = learner.batch(corpus, np.zeros(50, int), np.arange(3), 40, np.random.default_rng(0))
+    assert batch.is_random.any()
+    assert set(batch.attended.sum(1).tolist()) == {13}
+
+
 def test_the_losses_vanish_when_partners_meet_and_the_rest_ranks_as_its_wording():
     vectors = torch.tensor([[1, 0, 0], [0.6, 0.8, 0], [0, 0, 1]]).repeat(2, 1)
     wording = SCALE / WORDING_SCALE * vectors @ vectors.T
