@@ -1,12 +1,12 @@
 """The dataset card of an exported release, and the codebook that the manual shares with it."""
 
 import json
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
 
+from sensemill.schemas.addresses import for_sharing
 from sensemill.schemas.release import Input, Manifest
 from sensemill.schemas.table import Table
 from sensemill.schemas.tables import PUBLIC_TABLES
@@ -40,11 +40,13 @@ def dataset_card(manifest: Manifest, splits: Mapping[str, Sequence[str]]) -> str
     if configs:
         next((c for c in configs if c["config_name"] == "passages"), configs[0])["default"] = True  # type: ignore[assignment]
     sources = [
-        (_code(_public(name)), one.kind, f"`{one.sha256}`", _terms(name, one))
+        (_code(for_sharing(name)), one.kind, f"`{one.sha256}`", _terms(name, one))
         for name, one in manifest.inputs.items()
     ]
-    models = [(_code(_public(name)), f"`{model.id}`") for name, model in manifest.models.items()]
-    models += [(_code(_public(manifest.encoder)), "the encoder of the vectors")] if manifest.encoder else []
+    models = [(_code(for_sharing(name)), f"`{model.id}`") for name, model in manifest.models.items()]
+    models += (
+        [(_code(for_sharing(manifest.encoder)), "the encoder of the vectors")] if manifest.encoder else []
+    )
     parts = [
         # JSON is valid YAML.
         f"---\nlicense: other\nconfigs: {json.dumps(configs)}\n---",
@@ -81,22 +83,11 @@ def _terms(name: str, source: Input) -> str:
     return _WIKI_TERMS if source.kind == "wiki" else _FEED_TERMS if name == "rii" else _UNKNOWN_TERMS
 
 
-def _public(value: Any) -> Any:
-    """A card is for sharing, so it shows neither local folders nor an address's password or token."""
-    if isinstance(value, dict):
-        return {_public(key): _public(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_public(item) for item in value]
-    if isinstance(value, str) and "://" in value:
-        return re.sub(r"(?<=://)[^/]*@|\?.*", "", value)
-    return re.sub(r"(?<![\w.])[~.]*/(?:[^/]+/)+", "", value) if isinstance(value, str) else value
-
-
 def _code(text: str) -> str:
     return "`" + " ".join(text.replace("`", "'").split()) + "`"
 
 
 def _json_block(value: Any) -> str:
     return "\n".join(
-        f"    {line}" for line in json.dumps(_public(value), indent=1, ensure_ascii=False).split("\n")
+        f"    {line}" for line in json.dumps(for_sharing(value), indent=1, ensure_ascii=False).split("\n")
     )

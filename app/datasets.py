@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from sensemill.card import codebook, markdown_table
 from sensemill.dataset_filters import TagFilters, choose_rulings
-from sensemill.export import write_batches, written_whole
+from sensemill.export import output_path, write_batches, written_whole
 from sensemill.infra.store.snapshot import Snapshot, sql_in
 from sensemill.schemas.errors import InputError, SensemillError
 from sensemill.schemas.tables.rulings import PASSAGES
@@ -52,7 +52,7 @@ class Dataset:
 
     def write(self, out: str | os.PathLike[str], format: str | None = None) -> dict[str, Any]:
         """Write one file, by its extension, or a new folder with the three splits and a card."""
-        out = Path(out).expanduser()
+        out = output_path(self.snapshot, out)
         in_one_file, format = _layout(out, format)
         counts = self.counts()
         if not in_one_file:

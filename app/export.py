@@ -1,5 +1,6 @@
 """Writing tables and whole releases to files that other tools open."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,12 +11,24 @@ import pyarrow.parquet as pq
 
 from sensemill.card import dataset_card
 from sensemill.infra.store.snapshot import Snapshot, sql_text
+from sensemill.schemas.addresses import for_sharing
 from sensemill.schemas.errors import InputError
 from sensemill.schemas.tables import PUBLIC_TABLES
+from sensemill.schemas.tables.accounts import REJECTS
 from sensemill.schemas.tables.wiki import EXAMPLES
 
 _ROW_GROUP_BYTES = 64 << 20
 _SPLITS = {"train": "train", "validation": "dev", "test": "test"}
+
+
+def output_path(snapshot: Snapshot, out: str | os.PathLike[str]) -> Path:
+    """Refuse a place where writing would destroy a source or the store."""
+    path = Path(out).expanduser()
+    if path.resolve().is_relative_to(snapshot.location.address):
+        raise InputError(out, "lies inside the store", "Name another place.")
+    if path.is_file() and any(path.resolve().is_relative_to(source) for source in snapshot.manifest.inputs):
+        raise InputError(out, "belongs to a source of this release", "Name another file.")
+    return path
 
 
 @contextmanager
@@ -63,10 +76,19 @@ def export_release(snapshot: Snapshot, out: Path) -> dict[str, int]:
             for split, where in (filters if table == EXAMPLES else {"train": None}).items():
                 if any(dataset.count_rows(where) for dataset in snapshot.datasets(table)):
                     path = folder / name / f"{split}.parquet"
-                    write_batches(snapshot.batches(table, where=where), snapshot.schema(table), path)
+                    batches = snapshot.batches(table, where=where)
+                    write_batches(
+                        map(_shareable, batches) if table == REJECTS else batches,
+                        snapshot.schema(table),
+                        path,
+                    )
                     splits.setdefault(name, []).append(split)
         (folder / "README.md").write_text(dataset_card(snapshot.manifest, splits), encoding="utf-8")
     return {name: snapshot.rows(PUBLIC_TABLES[name]) for name in splits}
+
+
+def _shareable(rejects: pa.RecordBatch) -> pa.RecordBatch:
+    return pa.RecordBatch.from_pydict(for_sharing(rejects.to_pydict()), rejects.schema)
 
 
 def _parquet(batches: Iterable[pa.RecordBatch], schema: pa.Schema, path: Path) -> None:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
@@ -49,25 +48,29 @@ class Store:
         self, name: str, columns: Sequence[str] | None = None, *, encoder: str | None = None
     ) -> pa.Table:
         """A whole table. `encoder` picks other vectors than the release's current ones."""
-        return self.snapshot.table(self._declared(name, encoder), columns)
+        return self.snapshot.table(self._declared(name, encoder, columns), columns)
 
     def batches(
         self, name: str, columns: Sequence[str] | None = None, *, encoder: str | None = None
     ) -> Iterator[pa.RecordBatch]:
         """A table in pieces, for one that does not fit in memory."""
-        return self.snapshot.batches(self._declared(name, encoder), columns)
+        return self.snapshot.batches(self._declared(name, encoder, columns), columns)
 
     def scan(self, name: str, *, encoder: str | None = None) -> "pl.LazyFrame":
         return self.snapshot.scan(self._declared(name, encoder))
 
     def export(self, name: str, out: str | os.PathLike[str], *, encoder: str | None = None) -> dict[str, int]:
         """Write a table to a file, or `all` of them to a Hugging Face dataset folder. Returns row counts."""
-        from sensemill.export import export_release, write_batches
+        from sensemill.export import export_release, output_path, write_batches
 
+        path = output_path(self.snapshot, out)
         if name == "all":
-            return export_release(self.snapshot, Path(out))
+            chosen = {"encoder": self._declared("embeddings", encoder).partition} if encoder else {}
+            return export_release(
+                Snapshot(self.snapshot.location, self.manifest.model_copy(update=chosen)), path
+            )
         table = self._declared(name, encoder)
-        return {name: write_batches(self.snapshot.batches(table), self.snapshot.schema(table), Path(out))}
+        return {name: write_batches(self.snapshot.batches(table), self.snapshot.schema(table), path)}
 
     def tagger(self, model: str | None = None) -> Any:
         """A sense tagger: `fast`, `context`, `cascade`, or the release's default."""
@@ -104,10 +107,11 @@ class Store:
         **filters: Any,
     ) -> dict[str, Any]:
         """Write uses for people to label: .xlsx, .csv, or .json for Label Studio. Filters as in `dataset`."""
+        from sensemill.export import output_path
         from sensemill.labelling import write_sample
 
         uses = self.dataset(**{"keep_unlisted": True, **filters})
-        return write_sample(uses, Path(out).expanduser(), size, per_word, seed)
+        return write_sample(uses, output_path(self.snapshot, out), size, per_word, seed)
 
     def evaluate(
         self,
@@ -129,6 +133,12 @@ class Store:
         from sensemill.searching import search
 
         return search(self.snapshot, self.settings, query, limit=limit, before=before, **filters)
+
+    def senses(self, query: str, granularity: float | None = None) -> Any:
+        """The senses that a search can choose from, for each ambiguous word of a query."""
+        from sensemill.search_senses import query_senses
+
+        return query_senses(self.snapshot, self.settings, query, granularity)
 
     def cites(self, ruling_id: str) -> Any:
         """The rulings of the release that this one cites, newest first."""
@@ -162,13 +172,19 @@ class Store:
 
         return cluster_map(self.snapshot, ruling_id, section=section, limit=limit, dimensions=dimensions)
 
-    def _declared(self, name: str, encoder: str | None) -> Table:
+    def _declared(self, name: str, encoder: str | None, columns: Sequence[str] | None = None) -> Table:
         table = table_named(name)
+        if not set(columns or ()) <= set(table.schema.names):
+            raise SensemillError(
+                f"{columns!r} is not a list of columns of {name}: {', '.join(table.schema.names)}."
+            )
         if encoder is None:
             return table
-        if not table.per_encoder or table.part(encoder).stored_name not in self.manifest.tables:
-            raise SensemillError(f"Release {self.release} has no {name} by {encoder}. Run: sensemill embed.")
-        return table.part(encoder)
+        from sensemill.flows.embeddings import complete_encoder
+
+        if not table.per_encoder:
+            raise SensemillError(f"{name} holds no vectors. Leave the encoder out.")
+        return table.part(complete_encoder(self.snapshot, encoder))
 
 
 def open(path: str | os.PathLike[str] | None = None, release: int | str | None = None) -> Store:

@@ -107,6 +107,17 @@ def _stored_name(encoder: str) -> str:
     return f"encoder {encoder}"
 
 
+def complete_encoder(snapshot: Snapshot, typed: str) -> str:
+    """The name of an encoder that has embedded every ruling. Refreshes keep only the current one whole."""
+    name = _full_name(typed)
+    if missing := snapshot.rows(RULINGS) - snapshot.rows(LEDGER.part(_layer_name(name))):
+        raise SensemillError(
+            f"{missing:,} rulings of release {snapshot.manifest.number} have no vectors by {typed}. "
+            f"Run: sensemill embed --encoder {typed}"
+        )
+    return name
+
+
 def _full_name(name: str) -> str:
     """A folder is the same encoder from whichever directory it is named, and after it has been deleted."""
     folder = Path(name).expanduser()

@@ -9,6 +9,7 @@ from sensemill.flows.summary import Summary, summarise
 from sensemill.infra.cluster import Cluster
 from sensemill.infra.store.draft import Draft, SupersededError
 from sensemill.infra.store.location import Location
+from sensemill.schemas.addresses import without_secrets
 from sensemill.schemas.errors import StoreError
 from sensemill.schemas.release import StageReport
 from sensemill.schemas.settings import Settings
@@ -76,6 +77,6 @@ def execute(
 def _publish(run: Run) -> None:
     manifest = run.draft.manifest
     manifest.command = run.command
-    manifest.settings = run.settings.model_dump(mode="json", exclude=_NOT_RECORDED)
+    manifest.settings = without_secrets(run.settings.model_dump(mode="json", exclude=_NOT_RECORDED))
     manifest.stages = run.reports
     run.draft.publish()

@@ -9,9 +9,11 @@ import pyarrow as pa
 
 from sensemill.flows.recipes import code_version
 from sensemill.flows.run import Run
+from sensemill.flows.sense_models import TAG_LAYER
 from sensemill.schemas.digests import digest
 from sensemill.schemas.table import Table
 from sensemill.schemas.tables.accounts import REJECTS
+from sensemill.schemas.tables.senses import SENSE_TAGS
 from sensemill.schemas.tables.wiki import (
     EXAMPLES,
     SENSE_IDS,
@@ -52,6 +54,18 @@ def inventory(run: Run) -> None:
         if run.begins(run.outdated(f"inventory.{language}", recipe), after=["wiki"]):
             _build(run, language, own_edits)
             run.draft.record(f"inventory.{language}", recipe)
+            _drop_tags_of_lost_senses(run)
+
+
+def _drop_tags_of_lost_senses(run: Run) -> None:
+    view = run.draft.view
+    if not view.rows(SENSE_TAGS) or run.command == "run":  # `run` goes on to tag everything anew.
+        return
+    used = {one for batch in view.batches(SENSE_TAGS, ["sense_id"]) for one in batch[0].unique().to_pylist()}
+    if lost := used - {None, *view.table(SENSES, ["sense_id"])["sense_id"].to_pylist()}:
+        run.draft.update(SENSE_TAGS, delete=("sense_id", lost), per_ruling=True)
+        run.draft.manifest.recipes.pop(TAG_LAYER, None)
+        run.note(f"The tags of {len(lost):,} senses left with them. Run sensemill train, then sensemill tag.")
 
 
 def _edits(run: Run, languages: list[str]) -> list[Edit]:

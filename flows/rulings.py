@@ -1,6 +1,7 @@
 """The rulings stage: read only the records that changed, and account for every one."""
 
 import hashlib
+import shlex
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -15,9 +16,11 @@ from sensemill.flows.shards import Output, Shard, fan_out, finished_shards
 from sensemill.flows.sources import FEED, is_url
 from sensemill.infra.store.catalog import withdrawals
 from sensemill.infra.store.staging import Receipt
+from sensemill.schemas.addresses import without_secrets
 from sensemill.schemas.digests import digest, file_sha256
 from sensemill.schemas.errors import InputError, RecordError
 from sensemill.schemas.release import Input
+from sensemill.schemas.settings import load_settings
 from sensemill.schemas.settings.rulings import RulingSettings
 from sensemill.schemas.tables.accounts import RECORDS, REJECTS
 from sensemill.schemas.tables.rulings import PASSAGES, RULINGS
@@ -29,6 +32,8 @@ from sensemill.tasks.rulings.stored_rows import ruling_rows
 
 SHARD_BYTES = 8 << 20
 _SHARD_RECORDS = 2000
+_LABELS = "ruling sources"
+"""The recipe with the label of every source ever read. A label that came back would mix up ids."""
 _NOT_ABOUT_READING = {"sources", "allow_shrink", "remove"}
 
 
@@ -36,7 +41,7 @@ _NOT_ABOUT_READING = {"sources", "allow_shrink", "remove"}
 class _Source:
     name: str
     path: Path
-    label: str
+    label: str = ""
     sha256: str = ""
     records: list[tuple[str, str]] = field(default_factory=list)
     """Each record's name and key, in the source's order."""
@@ -46,12 +51,26 @@ def rulings(run: Run) -> None:
     settings = run.settings.rulings
     if not (settings.sources or settings.remove):
         run.lacks("No source is named. Give a file or folder of rulings, or `rii`.")
+        if run.draft.view.rows(RULINGS) and not run.settings.wiki.sources:
+            run.note("No source was compared. Name them with --wiki and --rulings, or in sensemill.toml.")
         return
     _Refresh(run).apply()
 
 
 def source_name(source: str) -> str:
-    return source if source == FEED or is_url(source) else str(Path(source).expanduser().resolve())
+    return (
+        without_secrets(source)
+        if source == FEED or is_url(source)
+        else str(Path(source).expanduser().resolve())
+    )
+
+
+def require_unlisted(removed: Sequence[str]) -> None:
+    listed = set(map(source_name, load_settings().rulings.sources))
+    if both := listed.intersection(map(source_name, removed)):
+        raise InputError(
+            min(both), "is in rulings.sources, so the next run would bring it back", "Delete it there first."
+        )
 
 
 class _Refresh:
@@ -73,6 +92,7 @@ class _Refresh:
         stored = view.table(RULINGS, ["record_key", "content_key"]).to_pydict()
         self.stored = dict(zip(stored["record_key"], stored["content_key"], strict=True))
         self.rejects = view.table(REJECTS.part("rulings")).to_pylist()
+        self.labels: dict[str, str] = dict(run.draft.recipe(_LABELS) or {})
         self.receipts: list[Receipt] = []
         self.staged: set[str] = set()
 
@@ -101,6 +121,7 @@ class _Refresh:
         # A record that lost to a duplicate earlier was never stored, and may win now.
         self._read(sources, kept.keys() - self.stored.keys() - self.staged, resume=False)
         self._commit(kept, set(entries), earlier, rejects)
+        self.draft.record(_LABELS, self.labels)
         for name in removed:
             self.draft.manifest.inputs.pop(name, None)
         for source in sources:
@@ -109,22 +130,18 @@ class _Refresh:
             )
 
     def _known_source(self, given: str) -> str:
-        if source_name(given) not in self.before:
+        if source_name(given) not in self.labels:
             remedy = f"Its sources are: {', '.join(self.before) or 'none'}."
             raise InputError(given, "the store has no rulings from this source", remedy)
         return source_name(given)
 
     def _scan(self) -> list[_Source]:
         """Read every source to its end first, so that a cut-off one is noticed before anything is written."""
-        labels = {
-            name: one.label for name, one in self.draft.manifest.inputs.items() if one.kind == "rulings"
-        }
         sources = []
-        for name in dict.fromkeys(map(source_name, self.settings.sources)):
-            if (path := self._fetch(name)) is None:
+        for name, given in {source_name(given): given for given in self.settings.sources}.items():
+            if (path := self._fetch(name, given)) is None:
                 continue
-            labels.setdefault(name, accounting.source_label(name, set(labels.values())))
-            source, checksum = _Source(name, path, labels[name]), hashlib.sha256()
+            source, checksum = _Source(name, path), hashlib.sha256()
             with self.run.progress(f"reading {path.name}", unit="records") as advance:
                 for key, record in self._records(source):
                     source.records.append((record.name.replace(str(path), name, 1), key))
@@ -132,10 +149,21 @@ class _Refresh:
                     if len(source.records) % 256 == 0:
                         advance(len(source.records))
             source.sha256 = file_sha256(path) if path.is_file() else checksum.hexdigest()
+            source.label = self.labels[name] = self.labels.get(name) or self._new_label(source)
             sources.append(source)
         return sources
 
-    def _fetch(self, name: str) -> Path | None:
+    def _new_label(self, source: _Source) -> str:
+        original = accounting.earlier_copy({key for _, key in source.records}, self.before)
+        if original is None:
+            return accounting.source_label(source.name, set(self.labels.values()))
+        self.run.note(
+            f"{source.name} continues {original}. Rulings that only the old one has stay "
+            f"until you run: sensemill rulings --remove {shlex.quote(original)}"
+        )
+        return self.labels[original]
+
+    def _fetch(self, name: str, given: str) -> Path | None:
         """A source's local path; None in a dry run that would have to download it."""
         run, downloads = self.run, self.run.settings.downloads
         if name == FEED:
@@ -154,7 +182,7 @@ class _Refresh:
             from sensemill.infra.downloads.files import download
 
             # Not kept after the run: a withdrawn ruling could not be cut out of it.
-            return download(name, run.work_folder({"download": name}), downloads)
+            return download(given, run.work_folder({"download": name}), downloads)
         else:
             run.begins(f"{name} would be downloaded and compared")
         return None
@@ -249,7 +277,7 @@ def _read_shard(
             continue
         ruling_id = rows.ruling["ruling_id"]
         outcomes[key] = Outcome(ruling_id, rows.ruling["content_key"], rows.identity)
-        if ruling_id not in written and ruling_id not in withdrawn and rows.identity not in withdrawn:
+        if ruling_id not in written and not accounting.is_withdrawn(outcomes[key], withdrawn):
             written[ruling_id] = key
             headers.append(tables[0])
             passages.append(tables[1])

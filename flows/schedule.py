@@ -23,6 +23,12 @@ def serve_schedules(overrides: dict[str, Any], port: int, announce: Callable[[st
         raise InputError(settings_file(), "names no schedule", remedy)
     for schedule in settings.schedules:
         check_sources(schedule.command, settings)
+        if schedule.command in ("run", "wiki", "rulings") and not (
+            settings.wiki.sources or settings.rulings.sources
+        ):
+            raise InputError(
+                settings_file(), "names no source to refresh", "Set wiki.sources or rulings.sources."
+            )
     os.environ["SENSEMILL_CONFIG"] = (
         str(settings_file().resolve()) if settings_file().exists() else os.devnull
     )

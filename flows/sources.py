@@ -23,6 +23,8 @@ def check_sources(command: str, settings: Settings) -> None:
     wikis = settings.wiki.sources if "wiki" in stages else ()
     rulings = settings.rulings.sources if "rulings" in stages else ()
     named = [s for s in wikis if not _WIKI_NAME.fullmatch(s)] + [s for s in rulings if s != FEED]
+    if not all(source.strip() for source in named):
+        raise SensemillError("A source's name is empty. Name a file, a folder or an address.")
     for source in named:
         if not is_url(source) and not Path(source).expanduser().exists():
             raise InputError(source, "no such file or folder", "Check the path and run again.")

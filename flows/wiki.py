@@ -28,6 +28,7 @@ SEAMS = -1
 """The number of the piece that holds a file's cut pages."""
 # Fewer lost or repeated pages than this are a sample's, and no sign of a forgotten or a surplus file.
 _MANY_PAGES = 10_000
+_FEW_PAGES = 50
 
 
 def paragraphs(run: Run) -> None:
@@ -142,7 +143,8 @@ def _require_enough(run: Run, dump: Dump, receipts: list[Receipt], stored_pages:
     if not kept:
         cause = f"no page can be read: {rejects[0]}" if len(rejects) else "holds no article or noun"
         raise InputError(first, cause, GIVE_A_DUMP)
-    if stored_pages - pages > max(_MANY_PAGES, stored_pages / 10) and not run.settings.wiki.allow_shrink:
+    tolerated = max(min(_MANY_PAGES, stored_pages / 2), stored_pages / 10, _FEW_PAGES)
+    if stored_pages - pages > tolerated and not run.settings.wiki.allow_shrink:
         cause = f"has {pages:,} pages, but the stored wiki has {stored_pages:,}"
         raise InputError(first, cause, "Give all parts of the dump, or confirm with --allow-shrink.")
 

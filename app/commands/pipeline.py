@@ -70,6 +70,10 @@ def rulings(
     as_json: JsonOption = False,
 ) -> None:
     """Read rulings into passages, citations and the search index."""
+    if remove:
+        from sensemill.flows.rulings import require_unlisted
+
+        require_unlisted(remove)
     build(
         "rulings",
         as_json=as_json,

@@ -187,14 +187,16 @@ def gc(
 def withdraw(
     ruling: Annotated[str, typer.Argument(metavar="ID", help="The ruling's id, ECLI or docket.")],
     store: StoreOption = None,
+    dry_run: DryRunOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Erase a recalled ruling from every release, for good. No refresh brings it back."""
     from sensemill.infra.store.withdrawal import withdraw as erase
 
-    withdrawn = erase(_location(store), ruling)
+    withdrawn = erase(_location(store), ruling, dry_run)
     if as_json:
-        return print_json(asdict(withdrawn))
+        return print_json({**asdict(withdrawn), "dry_run": dry_run})
     numbers = ", ".join(map(str, withdrawn.releases)) or "none"
-    typer.echo(f"Withdrew {', '.join(withdrawn.ruling_ids)}. Releases that held it: {numbers}.")
+    verb = "Would withdraw" if dry_run else "Withdrew"
+    typer.echo(f"{verb} {', '.join(withdrawn.ruling_ids)}. Releases that held it: {numbers}.")
     typer.echo(f"Models that learned from it: {', '.join(withdrawn.models) or 'none'}.")

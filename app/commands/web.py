@@ -69,7 +69,7 @@ def map_(
     with written_whole(out) as path:
         path.write_text(found.html(language), encoding="utf-8")
     if as_json:
-        return print_json({"file": out, **asdict(found)})
+        return print_json({"release": opened.release, "out": out, **asdict(found)})
     typer.echo(f"{_describe(found)}\nWrote {out}")
 
 

@@ -33,6 +33,8 @@ class Entry:
 class Location:
     def __init__(self, address: str | os.PathLike[str]) -> None:
         address = os.fspath(address)
+        if not address.strip():
+            raise StoreError("The store's name is empty. Name a folder or an s3:// address.")
         self.is_remote = address.startswith("s3://")
         if "://" in address and not self.is_remote:
             raise StoreError(f"{address}: a store is a folder or an s3:// address. Name one of those.")
@@ -163,6 +165,10 @@ class Location:
         try:
             yield
         except BaseError as error:
-            cause = str(error).splitlines()[0]
-            remedy = "Check the address and the AWS_* variables." if self.is_remote else "Check the disk."
+            cause = str(error).splitlines()[0].removeprefix("Generic LocalFileSystem error: ")
+            remedy = (
+                "Check the address and the AWS_* variables."
+                if self.is_remote
+                else "Check the disk, and your right to write there."
+            )
             raise StoreError(f"{self}: {cause}. {remedy} Published releases are unharmed.") from error

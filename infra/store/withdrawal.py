@@ -2,8 +2,9 @@
 
 import json
 import shutil
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -37,9 +38,13 @@ class Withdrawn:
     """Those that learned from it."""
 
 
-def withdraw(location: Location, typed_id: str) -> Withdrawn:
+def withdraw(location: Location, typed_id: str, dry: bool = False) -> Withdrawn:
     """After a kill, calling this again finishes the job."""
-    withdrawal = _find(location, catalog.all_releases(location), typed_id)
+    releases = catalog.all_releases(location)
+    withdrawal = _find(location, releases, typed_id)
+    ids = withdrawal.ruling_ids
+    if dry:
+        return Withdrawn(ids, _held_by(location, releases, ids), _trained_on(location, releases, ids))
     path = f"withdrawn/{digest(withdrawal.ruling_ids)}.json"
     location.write(path, withdrawal.model_copy(update={"finished": False}))
     with Lease(location, "withdraw") as lease:
@@ -47,18 +52,41 @@ def withdraw(location: Location, typed_id: str) -> Withdrawn:
         lease.acquire(blocked_by={"gc", "withdraw"})
         lease.wait_for_others("build")
         releases = catalog.all_releases(location)
-        held_by = _Eraser(location, withdrawal.ruling_ids).erase(releases)
+        held_by = _held_by(location, releases, ids)
+        # A release from before the ruling arrived is clean, if no deleted release may have held it.
+        first = held_by[0] if held_by else 1
+        is_known = sum(release.number < first for release in releases) == first - 1
+        _Eraser(location, ids).erase([r for r in releases if r.number >= first or not is_known])
         delete_files(location, unused_files(location, releases))
-        for ruling_id in withdrawal.ruling_ids:
+        for ruling_id in ids:
             forget(location.local_folder / "downloads" / "rii", ruling_id.partition(":")[2])
         shutil.rmtree(location.local_folder / "work", ignore_errors=True)
         location.write(path, withdrawal.model_copy(update={"finished": True}))
-    return Withdrawn(withdrawal.ruling_ids, held_by, _trained_on(location, releases, withdrawal.ruling_ids))
+    return Withdrawn(ids, held_by, _trained_on(location, releases, ids))
+
+
+class _WithHiddenRows(Snapshot):
+    """A ruling that left before the oldest kept release still lies in that release's files."""
+
+    def batches(
+        self, table: Table, columns: Sequence[str] | None = None, where: str | None = None, *_: Any, **__: Any
+    ) -> Iterator[pa.RecordBatch]:
+        for dataset in self.datasets(table):
+            options = {"include_deleted_rows": True, "with_row_id": True, "late_materialization": False}
+            for batch in dataset.scanner(columns=columns, filter=where, **options).to_batches():
+                yield batch.drop_columns("_rowid")
+
+
+def _held_by(location: Location, releases: Sequence[Manifest], ruling_ids: Collection[str]) -> list[int]:
+    where = sql_in("ruling_id", ruling_ids)
+    return [r.number for r in releases if Snapshot(location, r).table(RULINGS, ["ruling_id"], where).num_rows]
 
 
 def _find(location: Location, releases: Sequence[Manifest], typed_id: str) -> Withdrawal:
     """Name the ruling under all its ids: several sources may hold it."""
-    snapshots = [Snapshot(location, release) for release in reversed(releases)]
+    snapshots = [
+        kind(location, release) for kind in (Snapshot, _WithHiddenRows) for release in releases[::-1]
+    ]
     earlier = list(catalog.withdrawals(location).values())
     ids = next(filter(None, (snapshot.matching_ruling_ids(typed_id) for snapshot in snapshots)), None)
     if not ids:
@@ -67,15 +95,17 @@ def _find(location: Location, releases: Sequence[Manifest], typed_id: str) -> Wi
                 return withdrawal
         raise SensemillError(f"No release has a ruling {typed_id!r}. Find its id: sensemill search.")
 
-    def records(column: str, values: Collection[str]) -> set[tuple[str, str]]:
-        tables = (s.table(RECORDS, ["ruling_id", "identity"], sql_in(column, values)) for s in snapshots)
-        return {(row["ruling_id"], row["identity"]) for table in tables for row in table.to_pylist()}
+    def marks(*conditions: str) -> set[tuple[str, str]]:
+        where = " OR ".join(conditions) or "false"
+        tables = (s.table(RECORDS, ["ruling_id", "identity"], where) for s in snapshots[len(releases) :])
+        rows = (row for table in tables for row in table.to_pylist())
+        return {(row["ruling_id"], mark) for row in rows for mark in row["identity"].split()}
 
-    copies = records("identity", {identity for _, identity in records("ruling_id", ids[:1])})
+    copies = marks(*(f"contains(identity, '{mark}')" for _, mark in marks(sql_in("ruling_id", ids[:1]))))
     ruling_ids = sorted({ids[0], *(ruling_id for ruling_id, _ in copies)})
     if not set(ids) <= set(ruling_ids):
         raise SensemillError(f"{typed_id!r} fits several rulings. Name one of {', '.join(ids[:10])}.")
-    return Withdrawal(ruling_ids=ruling_ids, identities=sorted({identity for _, identity in copies}))
+    return Withdrawal(ruling_ids=ruling_ids, identities=sorted({mark for _, mark in copies}))
 
 
 def _trained_on(location: Location, releases: Sequence[Manifest], ruling_ids: Collection[str]) -> list[str]:
@@ -98,23 +128,17 @@ class _Eraser:
         self._fragments: dict[str, Fragment | None] = {}
         self._versions: dict[tuple[str, int], TableState] = {}
 
-    def erase(self, releases: Sequence[Manifest]) -> list[int]:
+    def erase(self, releases: Sequence[Manifest]) -> None:
         """Edit the releases, in memory and in the store."""
         for receipt in staged_receipts(self.location):
             written = receipt.fragments.items()
             if any(self._in_files(name, TABLES[name.partition(".")[0]], parts) for name, parts in written):
                 self.location.delete([receipt.path])
-        where = sql_in("ruling_id", self.ruling_ids)
-        snapshots = [Snapshot(self.location, release.model_copy(deep=True)) for release in releases]
-        held_by = [s.manifest.number for s in snapshots if s.table(RULINGS, ["ruling_id"], where).num_rows]
         # Newest first: it is the one in use, and after a kill the oldest holder still marks where to start.
-        for release, snapshot in reversed(list(zip(releases, snapshots, strict=True))):
-            if held_by and release.number >= held_by[0]:
-                release.tables = {
-                    name: self._without(snapshot, state) for name, state in release.tables.items()
-                }
-                self.location.write(catalog.release_path(release.number), release)
-        return held_by
+        for release in reversed(releases):
+            snapshot = Snapshot(self.location, release.model_copy(deep=True))
+            release.tables = {name: self._without(snapshot, state) for name, state in release.tables.items()}
+            self.location.write(catalog.release_path(release.number), release)
 
     def _without(self, snapshot: Snapshot, state: TableState) -> TableState:
         table = declaration(state)

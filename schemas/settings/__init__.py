@@ -30,7 +30,11 @@ class Settings(BaseSettings):
     """Everything that can be set."""
 
     model_config = SettingsConfigDict(
-        env_prefix="SENSEMILL_", env_nested_delimiter="__", frozen=True, use_attribute_docstrings=True
+        env_prefix="SENSEMILL_",
+        env_ignore_empty=True,
+        env_nested_delimiter="__",
+        frozen=True,
+        use_attribute_docstrings=True,
     )
 
     store: str = "sensemill-store"
@@ -64,22 +68,23 @@ class Settings(BaseSettings):
 
 def load_settings(**overrides: Any) -> Settings:
     """Read the settings. An override of None, at any depth, is a flag that was not given."""
+    _refuse_mistyped_variables()
     try:
         return Settings(**_given(overrides))
     except ValidationError as error:
         raise _explain(error) from error
     except SettingsError as error:
         remedy = 'Write lists and tables as JSON, such as ["a.xml"].'
-        raise InputError("SENSEMILL_* variables", str(error), remedy) from error
+        raise InputError("SENSEMILL_* variables", str(error).partition(" from source")[0], remedy) from error
 
 
 def settings_file() -> Path:
-    return Path(os.environ.get("SENSEMILL_CONFIG", FILE_NAME))
+    return Path(os.environ.get("SENSEMILL_CONFIG") or FILE_NAME).expanduser()
 
 
 def _read_file() -> dict[str, Any]:
     path = settings_file()
-    if "SENSEMILL_CONFIG" not in os.environ and not path.exists():
+    if not os.environ.get("SENSEMILL_CONFIG") and not path.exists():
         return {}
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
@@ -91,11 +96,29 @@ def _given(values: Mapping[str, Any]) -> dict[str, Any]:
     return {k: _given(v) if isinstance(v, dict) else v for k, v in values.items() if v is not None}
 
 
+def _variable(setting: str) -> str:
+    return f"SENSEMILL_{setting.upper().replace('.', '__')}"
+
+
+def _refuse_mistyped_variables() -> None:
+    """A misspelt SENSEMILL_STORE would send a run to another store. Unrelated names are the user's own."""
+    known = [*map(_variable, setting_names()), "SENSEMILL_CONFIG", "SENSEMILL_TRACEBACK"]
+    for name in os.environ:
+        is_unknown = name.startswith("SENSEMILL_") and name.upper() not in known
+        if is_unknown and (nearest := get_close_matches(name, known, n=1, cutoff=0.92)):
+            raise InputError(name, "there is no such setting", f"Did you mean {nearest[0]}?")
+
+
 def _explain(error: ValidationError) -> InputError:
     problem = error.errors()[0]
     *parents, last = problem["loc"] or ("settings",)
     name = ".".join(map(str, problem["loc"]))
-    source = settings_file() if settings_file().exists() else "settings"
+    variable = _variable(name)
+    source = (
+        variable if variable in os.environ else settings_file() if settings_file().exists() else "settings"
+    )
+    if problem["type"] == "tuple_type":
+        return InputError(source, f"{name} must be a list", 'Put it in brackets, such as ["a.xml"].')
     if problem["type"] != "extra_forbidden":
         return InputError(source, f"{name}: {problem['msg']}", "Correct the setting, flag or variable.")
     known = setting_names()

@@ -13,4 +13,4 @@ class WikiSettings(Section):
     shard_bytes: int = Field(default=16 << 20, ge=1024, le=256 << 20)
     """About how much XML a worker takes at a time, and so the most that it loses when a run is killed."""
     allow_shrink: bool = False
-    """Accept a dump that lacks over a tenth, and over 10,000, of the stored wiki's pages."""
+    """Accept a dump that lacks many of the stored wiki's pages."""

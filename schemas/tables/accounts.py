@@ -23,7 +23,7 @@ RECORDS = Table(
         Column("since", pa.int64(), "The release in which the source first had this content"),
         Column("ruling_id", pa.string(), "The ruling that it holds", nullable=True),
         Column("content_key", pa.string(), "Digest of that ruling", nullable=True),
-        Column("identity", pa.string(), "Digest that recognises the ruling in any source", nullable=True),
+        Column("identity", pa.string(), "Digests that recognise the ruling in any source", nullable=True),
         Column("problem", pa.string(), "Why it cannot be read", nullable=True),
         Column("repeats", pa.string(), "The source's earlier record with the same id", nullable=True),
         Column("entry_key", pa.string(), "Digest of this row"),

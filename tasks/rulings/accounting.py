@@ -98,8 +98,21 @@ def shared_eclis(rulings: Iterable[tuple[str | None, ...]]) -> list[str]:
     return sorted(ecli for ecli, count in counts.items() if count > 1)
 
 
+def is_withdrawn(outcome: Outcome | Entry, withdrawn: Collection[str]) -> bool:
+    return any(mark in withdrawn for mark in (outcome.ruling_id, *(outcome.identity or "").split()))
+
+
+def earlier_copy(keys: Collection[str], stored: Mapping[str, Sequence[Entry]]) -> str | None:
+    """The stored source that a new one is a moved or later copy of: it has most of that one's records."""
+    for name, entries in stored.items():
+        shared = [entry.record_key in keys for entry in entries if entry.ruling_id]
+        if 2 * sum(shared) >= len(shared) > 0:
+            return name
+    return None
+
+
 def _counts(entry: Entry, withdrawn: Collection[str]) -> bool:
-    return bool(entry.ruling_id) and entry.ruling_id not in withdrawn and entry.identity not in withdrawn
+    return bool(entry.ruling_id) and not is_withdrawn(entry, withdrawn)
 
 
 def _reason(entry: Entry, chosen: Mapping[str, Entry], withdrawn: Collection[str]) -> str | None:

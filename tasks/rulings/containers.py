@@ -44,7 +44,7 @@ _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     b"\x28\xb5\x2f\xfd": partial(pa.CompressedInputStream, compression="zstd"),
 }
 _LITTER = re.compile(
-    r"(?:^|/)(?:\.[^./]|__MACOSX|~\$|(?:Thumbs\.db|desktop\.ini|SHA\d+SUMS|(?:README|LICEN[CS]E|CHANGELOG)(?:\.\w+)?)$)"
+    r"(?:^|/)(?:\.[^./]|__MACOSX|~\$|(?:Thumbs\.db|sensemill\.toml|desktop\.ini|SHA\d+SUMS|(?:README|LICEN[CS]E|CHANGELOG)(?:\.\w+)?)$)"
     r"|(?:\.(?:jpe?g|png|gif|tiff?|bmp|svg|webp|wmf|emf|css|dtd|xsd|xslt?|bak)|~)$",
     re.IGNORECASE,
 )
@@ -116,7 +116,8 @@ def folder_members(folder: Path) -> Iterator[Member]:
     seen = set()
     for parent, folders, files in os.walk(folder, onerror=fail, followlinks=True):
         here = Path(parent)
-        if here.resolve() in seen:
+        is_store = "store.json" in files and {"leases", "releases"} & {*folders}
+        if is_store or here.resolve() in seen:
             folders.clear()
             continue
         seen.add(here.resolve())

@@ -13,7 +13,7 @@ class RulingRows(NamedTuple):
     ruling: dict[str, Any]
     passages: list[dict[str, Any]]
     identity: str
-    """Recognises the same ruling in another source, without holding any of its text."""
+    """Digests, any of which recognises the same ruling in another source."""
 
 
 def ruling_rows(ruling: Ruling, label: str, record_key: str) -> RulingRows:
@@ -44,7 +44,14 @@ def ruling_rows(ruling: Ruling, label: str, record_key: str) -> RulingRows:
         "extra": extra,
         "characters": sum(map(len, texts)),
     }
-    identity = digest(
-        ruling.source_id, (ruling.date, ruling.docket) if ruling.date and ruling.docket else texts
-    )
-    return RulingRows(row, [passage | keys for passage in passages], identity)
+    return RulingRows(row, [passage | keys for passage in passages], " ".join(_marks(ruling, texts)))
+
+
+def _marks(ruling: Ruling, texts: list[str]) -> list[str]:
+    """Neither docket nor text is a mark by itself: a case has several rulings, and short ones repeat."""
+    if not (ruling.date and ruling.docket):
+        return [digest(ruling.source_id, texts), *([digest(ruling.ecli, texts)] if ruling.ecli else [])]
+    letters = "".join("".join(texts).split())
+    return [
+        digest(part, ruling.date, ruling.docket) for part in (ruling.source_id, letters, ruling.ecli) if part
+    ]

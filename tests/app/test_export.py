@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -57,3 +58,30 @@ def test_a_mistake_gets_one_line_and_loses_nothing(table, name, message, sample_
     code, _, errors = cli("export", table, "--out", tmp_path / name, "--store", sample_store)
     assert (code, len(errors.splitlines()), message in errors) == (1, 1, True), errors
     assert [path.name for path in tmp_path.iterdir()] == ["mine.txt"]
+
+
+def test_an_export_overwrites_neither_a_source_nor_the_store(cli, store_path, write_rulings):
+    source = write_rulings({"id": "a", "text": "Der Zug fuhr ab."})
+    cli("rulings", source, "--store", store_path)
+    for out in (source, store_path / "tables" / "x.jsonl"):
+        assert cli("export", "rulings", "--out", out, "--store", store_path)[0] == 1
+    assert "Der Zug" in Path(source).read_text("utf-8")
+
+
+def test_shared_rejects_name_no_local_folder(build, store_path, write_rulings, tmp_path, monkeypatch):
+    build(
+        "rulings",
+        rulings={"sources": [write_rulings({"id": "a", "text": "Eins."}, {"id": "a", "text": "Zwei."})]},
+    )
+    monkeypatch.setenv("HOME", str(tmp_path))
+    sensemill.open(store_path).export("all", "~/out")
+    (reject,) = pl.read_parquet(tmp_path / "out" / "rejects" / "train.parquet").rows()
+    assert all("rulings.jsonl" in cell and str(tmp_path) not in cell for cell in reject)
+
+
+def test_an_unknown_column_or_encoder_is_named(sample_store):
+    store = sensemill.open(sample_store)
+    with pytest.raises(sensemill.SensemillError, match="columns of rulings"):
+        store.table("rulings", ["nope"])
+    with pytest.raises(sensemill.SensemillError, match="embed --encoder other"):
+        store.table("embeddings", encoder="other")

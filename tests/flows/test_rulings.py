@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import sensemill
 from sensemill.flows import rulings as rulings_flow
+from sensemill.infra.downloads import files as files_module
 from sensemill.schemas.errors import InputError
 from tests.layers import length_stage, numbered, stale_vectors
 from tests.stores import build_store, contents, files
@@ -145,6 +146,7 @@ def test_a_dry_run_says_why_and_writes_nothing(read, write_rulings, store_path):
 
 def test_much_text_becomes_several_bounded_shards(read, write_rulings, store_path, monkeypatch):
     monkeypatch.setattr(rulings_flow, "SHARD_BYTES", 1000)
+    monkeypatch.setattr("sensemill.infra.store.draft._MOST_UNMERGED", 10)
     read(write_rulings(*({"id": str(n), "text": f"{n} " + "Wort " * 200} for n in range(10))))
     assert sensemill.open(store_path).table("passages")["text"].num_chunks == 10
 
@@ -163,3 +165,41 @@ def test_any_history_of_refreshes_equals_a_clean_build(history, write_rulings, t
         build_store(refreshed, "rulings", stages=STAGES, rulings={"sources": [source], "allow_shrink": True})
     build_store(clean, "rulings", stages=STAGES, rulings={"sources": [source]})
     assert contents(refreshed) == contents(clean)
+
+
+def test_a_moved_source_keeps_its_ids(read, write_rulings, store_path):
+    old = write_rulings(*numbered(6), name="export-01.jsonl")
+    read(old)
+    Path(old).unlink()
+    summary = read(write_rulings(*numbered(6, r1="Neu.")[1:], name="export-02.jsonl"))
+    assert (len(texts(store_path)), texts(store_path)["export-01:r1"]) == (6, "Neu.")
+    assert f"--remove {old}" in summary.as_text()
+    read(remove=[old])
+    assert sorted(texts(store_path)) == [f"export-01:r{n}" for n in range(1, 6)]
+    assert not read(remove=[old]).published
+
+
+def test_a_removed_source_never_lends_its_ids(read, write_rulings, store_path):
+    read(first := write_rulings({"id": "1", "text": "Eins."}, name="a/data.jsonl"))
+    read(remove=[first])
+    read(write_rulings({"id": "1", "text": "Ein anderes."}, name="b/data.jsonl"))
+    assert list(texts(store_path)) == ["data-2:1"]
+
+
+def test_a_store_inside_its_source_is_not_read(read, write_rulings, tmp_path):
+    write_rulings(*numbered(2))
+    assert read(str(tmp_path)).rows["rejects"] == 0
+    assert not read(str(tmp_path)).published
+
+
+def test_an_address_is_recorded_without_its_secrets(read, write_rulings, store_path, tmp_path, monkeypatch):
+    path = Path(write_rulings(*numbered(2), {"id": "broken"}))
+    asked = []
+    monkeypatch.setattr(files_module, "download", lambda url, *_: asked.append(url) or path)
+    address = "https://me:hunter2@127.0.0.1/r.jsonl?court=BGH&token={}"
+    read(address.format("hunter3"))
+    assert not read(address.format("renewed")).published
+    assert asked[0] == address.format("hunter3")
+    store = sensemill.open(store_path)
+    assert "hunter" not in f"{store.manifest} {store.table('records')} {store.table('rejects')}"
+    assert list(store.manifest.inputs) == ["https://127.0.0.1/r.jsonl?court=BGH&token="]

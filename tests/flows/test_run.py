@@ -90,3 +90,13 @@ def test_the_commands_one_by_one_give_what_run_gives(sample_store, store_path, c
         code, out, errors = cli(*command, "--store", store_path)
         assert (code, f"Published release {number}" in out) == (0, True), errors
     assert contents(store_path) == contents(sample_store)
+
+
+def test_tags_leave_with_their_senses(store, tmp_path):
+    newer = tmp_path / "wiki.xml"
+    newer.write_text((SAMPLE / "wiki.xml").read_text("utf-8").replace("Bahn", "Trasse"), "utf-8")
+    summary = build_store(store, "wiki", wiki={"sources": [str(newer)]})
+    opened = sensemill.open(store)
+    tagged = set(opened.table("sense_tags")["sense_id"].drop_null().to_pylist())
+    assert tagged and tagged <= set(opened.table("senses")["sense_id"].to_pylist())
+    assert "sensemill train" in summary.as_text()

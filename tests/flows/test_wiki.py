@@ -225,7 +225,7 @@ def test_one_wiki_per_language(read, tmp_path, store_path):
 
 
 def test_a_single_part_does_not_replace_a_whole_wiki(read, tmp_path, store_path, monkeypatch):
-    monkeypatch.setattr(stage, "_MANY_PAGES", 1)
+    monkeypatch.setattr(stage, "_FEW_PAGES", 1)
     read(write_dump(tmp_path / "whole.xml", *PAGES))
     with pytest.raises(InputError, match="--allow-shrink"):
         read(write_dump(tmp_path / "part.xml", PAGES[0]))

@@ -7,6 +7,7 @@ from lance.file import LanceFileReader
 import sensemill
 from sensemill.infra.store import catalog, withdrawal
 from sensemill.infra.store.checks import store_problems
+from sensemill.infra.store.cleanup import collect_garbage
 from sensemill.infra.store.location import Location
 from sensemill.infra.store.withdrawal import withdraw
 from sensemill.schemas.errors import SensemillError
@@ -112,3 +113,25 @@ def test_a_running_backfill_steps_aside_and_goes_on(read, build, store_path):
     assert build("embed", stages=[length_stage(work, version=2)]).rows["embeddings"] == 3
     recall.join()
     assert (len(seen), files_holding(store_path, SECRET)) == (4, [])
+
+
+def test_a_ruling_that_left_before_the_oldest_kept_release(read, store_path):
+    records = numbered(20, r0=SECRET)
+    read(records)
+    read(records[1:])
+    collect_garbage(Location(store_path), keep=1)
+    assert files_holding(store_path, SECRET)
+    assert withdraw(Location(store_path), "r0").releases == []
+    assert read(records).rows["rulings"] == 19
+    assert files_holding(store_path, SECRET) == []
+
+
+def test_it_does_not_return_under_another_id_and_spares_the_rest_of_its_case(read, store_path):
+    case = {"date": "2020-01-02", "docket": "V ZR 1/18"}
+    read([{"id": "1", "text": SECRET, "ecli": "ECLI:DE:BGH:2020:1", **case}, *numbered(2)])
+    assert withdraw(Location(store_path), "1", dry=True).releases == [1]
+    assert files_holding(store_path, SECRET)
+    withdraw(Location(store_path), "1")
+    others = [{"text": SECRET}, {"text": f"{SECRET}!", "ecli": "ECLI:DE:BGH:2020:1"}, {"text": "Kosten."}]
+    summary = read([{"id": f"x{n}", **case, **one} for n, one in enumerate(others)], name="other.jsonl")
+    assert (summary.rows["rulings"], files_holding(store_path, SECRET)) == (3, [])

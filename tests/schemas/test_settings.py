@@ -46,3 +46,14 @@ def test_a_mistake_is_named_with_the_file(config, text, message):
     config.write_text(text)
     with pytest.raises(InputError, match=rf"sensemill\.toml: .*{message}"):
         load_settings()
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("SENSEMILL_WORKERS", "valid integer"), ("SENSEMILL_STOR", "Did you mean SENSEMILL_STORE")],
+)
+def test_a_mistake_in_a_variable_names_the_variable(config, monkeypatch, name, message):
+    config.write_text("")
+    monkeypatch.setenv(name, "x")
+    with pytest.raises(InputError, match=f"^{name}: .*{message}"):
+        load_settings()
