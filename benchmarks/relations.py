@@ -1,6 +1,6 @@
 """Macro F1 of `relations` beside TF-IDF, and reading SKOS beside rdflib's own graph.
 
-python -m benchmarks.relations [--work FOLDER] [--grid eurlex italian]
+python -m benchmarks.relations [--work FOLDER] [--grid eurlex italian] [--seeds N]
 """
 
 import lzma
@@ -17,12 +17,11 @@ TAXONOMIES = {"eurlex": DATA / "taxonomy/eurovoc.ttl.xz", "italian": DATA / "tax
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--grid", nargs="+", default=[], choices=TAXONOMIES, help="Run the grid on these.")
+    parser.add_argument("--seeds", type=int, help="Splits to average over. Default: 3.")
     arguments = parser.parse_args()
     for name, taxonomy in TAXONOMIES.items():
-        grid = name in arguments.grid
-        results = analysed(
-            arguments.work, name, "relations", f"{name}-relations", taxonomy=taxonomy, grid=grid
-        )
+        settings = {"taxonomy": taxonomy, "grid": name in arguments.grid, "seeds": arguments.seeds}
+        results = analysed(arguments.work, name, "relations", f"{name}-relations", **settings)
         print_row(name, results, "rulings", "macro_f1", "tfidf_macro_f1", "cpu_seconds")
         for row in results["models"]:
             label = f"  {row['representation']}, {row['classifier']}"

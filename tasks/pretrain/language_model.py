@@ -47,7 +47,7 @@ class Batch:
 
 
 def new_bert(layers: int, width: int, vocabulary: int) -> BertForPreTraining:
-    """With BERT base's starting weights, a narrow model learns only word frequencies for a long time.
+    """With BERT base's starting weights, a narrow model is slow to learn more than word frequencies.
 
     So their spread grows as the width shrinks, and positions start as waves, in which neighbours are alike.
     """
