@@ -1,7 +1,6 @@
 """The `embed` stage: a layer of vectors per encoder, and the choice of the one that readers see."""
 
 import shutil
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from shlex import quote
@@ -10,6 +9,7 @@ import pyarrow as pa
 
 from sensemill.flows.layers import Layer, RulingBatch, derive
 from sensemill.flows.recipes import code_version
+from sensemill.flows.recorded_models import RecordedModel
 from sensemill.flows.run import Run
 from sensemill.infra.store.snapshot import Snapshot
 from sensemill.schemas.errors import SensemillError
@@ -25,22 +25,6 @@ from sensemill.tasks.embeddings.hub import locate_model
 from sensemill.tasks.embeddings.rulings import embed_rulings
 
 _SHARD_CHARACTERS = 600_000
-
-
-@dataclass(frozen=True)
-class RecordedModel:
-    """A model as a release records it. Once this machine has converted it, its files are not looked for."""
-
-    name: str
-    revision: str
-    is_local: bool
-    snapshot: Snapshot = field(compare=False)
-
-    @property
-    def folder(self) -> Path:
-        if self.is_local:
-            return self.snapshot.model_folder(_stored_name(self.name))
-        return locate_model(self.name, self.revision).folder
 
 
 def embed(run: Run) -> None:
@@ -152,7 +136,7 @@ def _take_in(run: Run, name: str) -> Recipe:
 
 
 def _recorded(snapshot: Snapshot, model: Recipe) -> RecordedModel:
-    return RecordedModel(model["name"], model["revision"], model["is_local"], snapshot)
+    return RecordedModel.of(snapshot, model, _stored_name(model["name"]))
 
 
 def _embed_batch(
