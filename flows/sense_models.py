@@ -1,6 +1,5 @@
 """Where a release keeps its sense models, and opening them."""
 
-from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from sensemill.flows.recorded_models import RecordedModel
 from sensemill.infra.store.snapshot import Snapshot
 from sensemill.schemas.errors import SensemillError
 from sensemill.schemas.release import Recipe
 from sensemill.schemas.settings.senses import DEFAULT_BUDGET, KINDS, SenseSettings
 from sensemill.schemas.tables.senses import SENSE_TAGS
 from sensemill.schemas.tables.wiki import EXAMPLES, SENSES
-from sensemill.tasks.embeddings.hub import locate_model
 
 if TYPE_CHECKING:
     from sensemill.tasks.senses.corpus import Corpus
@@ -41,18 +40,8 @@ def encoder_name(revision: str) -> str:
     return f"sense encoder {revision}"
 
 
-@dataclass(frozen=True)
-class RecordedEncoder:
-    name: str
-    revision: str
-    is_local: bool
-    snapshot: Snapshot = field(compare=False)
-
-    @property
-    def folder(self) -> Path:
-        if self.is_local:
-            return self.snapshot.model_folder(encoder_name(self.revision))
-        return locate_model(self.name, self.revision).folder
+def recorded_encoder(snapshot: Snapshot, encoder: Recipe | None) -> RecordedModel | None:
+    return RecordedModel.of(snapshot, encoder, encoder_name(encoder["revision"])) if encoder else None
 
 
 def model_languages(snapshot: Snapshot) -> list[str]:
@@ -63,7 +52,7 @@ def model_info(snapshot: Snapshot, language: str) -> dict[str, Any]:
     return snapshot.manifest.models[model_name(language)].info
 
 
-def model_encoder(snapshot: Snapshot, language: str) -> RecordedEncoder | None:
+def model_encoder(snapshot: Snapshot, language: str) -> RecordedModel | None:
     """The very transformer that the language's model was trained with."""
     return _encoder_of(snapshot, model_name(language))
 
@@ -120,14 +109,13 @@ def tag_rulings(taggers: dict[str, "Tagger"], rulings: pa.Table, passages: pa.Ta
     return pa.concat_tables(part.cast(parts[0].schema) for part in parts)
 
 
-def _encoder_of(snapshot: Snapshot, name: str) -> RecordedEncoder | None:
-    encoder = snapshot.manifest.models[name].recipe["encoder"]
-    return RecordedEncoder(**encoder, snapshot=snapshot) if encoder else None
+def _encoder_of(snapshot: Snapshot, name: str) -> RecordedModel | None:
+    return recorded_encoder(snapshot, snapshot.manifest.models[name].recipe["encoder"])
 
 
 @lru_cache(maxsize=4)
 def _tagger(
-    folder: Path, priors: Path | None, kind: str, encoder: RecordedEncoder | None, budget: int, device: str
+    folder: Path, priors: Path | None, kind: str, encoder: RecordedModel | None, budget: int, device: str
 ) -> "Tagger":
     """It stays loaded between a worker's shards. A model's folder is named by its content."""
     from safetensors.numpy import load_file

@@ -25,6 +25,12 @@ def update_priors(run: Run, language: str) -> None:
     recipe = {"model": model.id, "adaptation_rulings": most, "code": code_version("senses.adaptation")}
     frozen, drawn = draft.recipe(name), digest(sample["content_key"])
     if frozen and run.command != "train" and not run.outdated(name, {**recipe, "rulings": frozen["rulings"]}):
+        adapted_to = draft.manifest.models[name].info["rulings"]
+        if len(sample["ruling_id"]) >= 2 * adapted_to:
+            run.note(
+                f"{language}: the sense frequencies are those of {adapted_to:,} rulings, and there are now "
+                f"{len(rulings):,}. To adapt them: sensemill train"
+            )
         return
     recipe["rulings"] = drawn
     if not sample["ruling_id"]:

@@ -4,11 +4,13 @@ import shutil
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from sensemill.flows import sense_models
 from sensemill.flows.recipes import code_version, what_changed
 from sensemill.flows.run import Run
-from sensemill.flows.sense_models import RecordedEncoder, bare_tagger, encoder_name, model_name
+from sensemill.flows.sense_models import bare_tagger, encoder_name, model_name, recorded_encoder
 from sensemill.infra.store.snapshot import Snapshot
 from sensemill.schemas.digests import digest
 from sensemill.schemas.errors import SensemillError
@@ -54,8 +56,15 @@ def forget_unused_encoders(run: Run) -> None:
         forget(run, name)
 
 
-def is_of_inventory(view: Snapshot, language: str) -> bool:
-    return view.manifest.recipes[model_name(language)]["inventory"] == _inventory_version(view, language)
+def has_unlisted_senses(view: Snapshot, language: str) -> bool:
+    """Whether the model in use would give tags that name a sense which has left the inventory."""
+    if view.manifest.recipes[model_name(language)]["inventory"] == _inventory_version(view, language):
+        return False
+    from sensemill.tasks.senses.model import INVENTORY
+
+    known = pq.read_table(view.model_folder(model_name(language)) / INVENTORY, columns=["sense_id"])
+    listed = view.table(SENSES.part(language), ["sense_id"])
+    return not pc.all(pc.is_in(known["sense_id"], listed["sense_id"].combine_chunks())).as_py()
 
 
 def _inventory_version(view: Snapshot, language: str) -> str:
@@ -114,7 +123,7 @@ def _train(run: Run, language: str, recipe: Recipe) -> None:
             work,
             sense_models.stored_corpus(draft.view, language),
             settings,
-            RecordedEncoder(**encoder, snapshot=draft.view) if encoder else None,
+            recorded_encoder(draft.view, encoder),
             lambda share: advance(100 * share),
         )
     draft.put_model(_waiting_name(language), work / "model", recipe, info=info)
@@ -144,11 +153,10 @@ def _holds_up(run: Run, language: str) -> bool:
         f"{language}: the new model is right on {result.new:.1%} of {result.examples:,} held-out examples, "
         f"the old on {result.old:.1%}"
     )
-    listed = view.table(SENSES.part(language), ["sense_id"])["sense_id"]
-    if (old.model.inventory.numbers(listed) >= 0).sum() < len(old.model.inventory):
+    if has_unlisted_senses(view, language):
         raise SensemillError(
             f"{finding}, and the old has senses that are no longer listed. Nothing was published. "
-            "To use the new one, set senses.accept_worse = true for one run."
+            "To use the new one, run again with senses.accept_worse = true, or train --accept-worse."
         )
     run.note(f"{finding}, so the old stays. To use the new one: sensemill train --accept-worse")
     return False

@@ -17,7 +17,8 @@ from sensemill.flows.sense_models import (
     priors_name,
 )
 from sensemill.flows.sense_priors import update_priors
-from sensemill.flows.sense_training import forget, forget_unused_encoders, is_of_inventory, update_model
+from sensemill.flows.sense_training import forget, forget_unused_encoders, has_unlisted_senses, update_model
+from sensemill.schemas.errors import SensemillError
 from sensemill.schemas.release import Recipe
 from sensemill.schemas.table import Table
 from sensemill.schemas.tables.rulings import RULINGS
@@ -39,7 +40,8 @@ def train(run: Run) -> None:
         return
     choice = sense_models.choice(view, settings)
     has_context = any("context" in model_info(view, code)["kinds"] for code in model_languages(view))
-    if run.command == "train" and not settings.model and not has_context:
+    if run.command == "train" and not settings.model and not has_context and choice["model"] == "fast":
+        run.note("A plain train builds all three models, and cascade is the default again. See --model.")
         choice["model"] = "cascade"
     for language in languages:
         update_model(run, language, choice["model"] != "fast" or (has_context and not settings.model))
@@ -61,8 +63,10 @@ def tag(run: Run) -> None:
     else:
         if not run.waits_for("train"):
             sense_models.require_kind(view, choice["model"])
-        if stale := [code for code in languages if not is_of_inventory(view, code)]:
-            run.note(f"The sense model for {', '.join(stale)} is of an earlier inventory than the release's.")
+            if any(has_unlisted_senses(view, code) for code in languages):
+                raise SensemillError(
+                    "The sense model has senses that are no longer listed. Run: sensemill train"
+                )
         names = [name for code in languages for name in (model_name(code), priors_name(code))]
         recipe = {
             "weights": {name: model.id for name, model in view.manifest.models.items() if name in names},

@@ -132,6 +132,23 @@ def test_a_worse_model_stops_the_run_if_the_old_one_has_senses_that_are_gone(nig
         build("run", stages=["wiki", "inventory", "train"], wiki={"sources": [smaller]}, senses=BLIND)
 
 
+def test_tag_refuses_a_model_with_senses_that_are_gone(nightly, build, tmp_path):
+    nightly(ruling(1, TREE))
+    build(
+        "wiki",
+        wiki={"sources": [write_wiki(tmp_path / "wiki.xml", topics={t: TOPICS[t] for t in (MONEY, SEAT)})]},
+    )
+    with pytest.raises(SensemillError, match="Run: sensemill train"):
+        build("tag")
+
+
+def test_a_run_says_when_the_rulings_have_outgrown_the_frequencies(nightly, store_path):
+    nightly(*(ruling(number, MONEY) for number in range(10)))
+    nightly(*(ruling(number, MONEY) for number in range(20)))
+    (stage,) = [stage for stage in sensemill.open(store_path).manifest.stages if stage.name == "train"]
+    assert "there are now 20" in stage.notes[0] and not stage.reasons
+
+
 def test_each_language_has_its_model(nightly, build, store_path, tmp_path):
     build("wiki", wiki={"sources": [write_wiki(tmp_path / "en.xml", "en", ENGLISH_TOPICS, 30)]})
     nightly(ruling(1, SEAT), ruling(2, "Bank (river)", language="en"), {**ruling(3, SEAT), "language": "pl"})
