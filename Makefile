@@ -13,7 +13,7 @@ lint: install typing-tree
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy -p sensemill
-	cd build/typing && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
+	cd build/typing && ../../$(BIN)/lint-imports --no-cache ../../pyproject.toml
 
 docs: install
 	$(BIN)/python docs/generate.py

@@ -62,8 +62,8 @@ def serve_schedules(overrides: dict[str, Any], port: int, announce: Callable[[st
         # One run at a time: the limit lives in this process, so a dead run cannot keep a slot.
         serve(*deployments, limit=1, print_starting_message=False)  # type: ignore[arg-type]
         for schedule in settings.schedules:
-            if cause := _last_failure(schedule.name, started):
-                raise SensemillError(f"The last run of {schedule.name} failed. {cause}")
+            if failure := _last_failure(schedule.name, started):
+                raise SensemillError(f"The last run of {schedule.name} failed. {failure}")
 
 
 def _last_failure(deployment: str, since: datetime) -> str | None:

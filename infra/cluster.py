@@ -24,7 +24,7 @@ Result = TypeVar("Result")
 Call = tuple[Any, ...]
 
 _WORKER_WAIT_SECONDS = 300
-_DASK_CONFIG = {
+_DASK_CONFIG: dict[str, Any] = {
     "distributed.admin.large-graph-warning-threshold": "1GB",
     # Dask's default returns every large buffer to the system at once, which costs a seventh of the CPU.
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,

@@ -43,8 +43,9 @@ class Asked:
         return not (self.q.strip() or self.filters)
 
     def run(self, edition: Edition, senses: list[str]) -> Any:
-        paging = {"limit": self.limit, "offset": self.offset}
-        return edition.store.search(self.q, senses=senses, show=self.show, **paging, **self.filters)
+        return edition.store.search(
+            self.q, self.limit, offset=self.offset, senses=senses, show=self.show, **self.filters
+        )
 
 
 @api.get("/search")

@@ -64,6 +64,7 @@ def _metadata(fragment: Fragment) -> lance.FragmentMetadata:
 
 
 def _build_index(index: Index, dataset: LanceDataset) -> None:
+    build: Callable[..., object]
     build = dataset.create_index if index.kind.startswith("IVF") else dataset.create_scalar_index
     build(index.column, index.kind, **index.options)
 

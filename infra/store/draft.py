@@ -5,7 +5,7 @@ import time
 from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pyarrow as pa
 
@@ -34,7 +34,7 @@ TRAINED_ON = "trained-on.txt"
 _VALUES_PER_FILTER = 5000
 _MOST_UNMERGED = 8
 
-Rows = pa.Table | Iterable[pa.Table | Receipt]
+Rows: TypeAlias = pa.Table | Iterable[pa.Table | Receipt]
 """Rows to write from this process, or the receipts of shards that are written already."""
 
 

@@ -72,7 +72,11 @@ class _WithHiddenRows(Snapshot):
         self, table: Table, columns: Sequence[str] | None = None, where: str | None = None, *_: Any, **__: Any
     ) -> Iterator[pa.RecordBatch]:
         for dataset in self.datasets(table):
-            options = {"include_deleted_rows": True, "with_row_id": True, "late_materialization": False}
+            options: dict[str, Any] = {
+                "include_deleted_rows": True,
+                "with_row_id": True,
+                "late_materialization": False,
+            }
             for batch in dataset.scanner(columns=columns, filter=where, **options).to_batches():
                 yield batch.drop_columns("_rowid")
 

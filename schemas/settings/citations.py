@@ -10,7 +10,7 @@ class CitationSettings(Section):
 
     refresh_laws: bool = False
     """Read the official index of laws in each run. A change in it has all citations found again."""
-    laws_url: str = Field("https://www.gesetze-im-internet.de/gii-toc.xml", pattern="^https?://")
+    laws_url: str = Field(default="https://www.gesetze-im-internet.de/gii-toc.xml", pattern="^https?://")
     """The official index of German federal law. Laws are fetched from its host only."""
     laws_file: str | None = None
     """A CSV file of further laws, with the columns `abbreviation` and `title`. It replaces the last one."""

@@ -38,7 +38,7 @@ class XmlFormat(Section):
     """The name of the element that holds one ruling, or several with spaces. A file may hold many rulings."""
     when: XPath | None = None
     """A condition that tells this format from others with the same element."""
-    scheme: str | None = Field(None, pattern=r"^[a-z][a-z0-9-]*$")
+    scheme: str | None = Field(default=None, pattern=r"^[a-z][a-z0-9-]*$")
     """A short prefix for ids that are unique across all of the publisher's files."""
     id: XPath | None = None
     """The ruling's id. Without it, the file's name is the id."""
@@ -62,9 +62,9 @@ class XmlFormat(Section):
     """The statutes applied."""
     labels: XPath | None = None
     """The subject labels, one per match."""
-    extra: dict[str, XPath] = Field({})
+    extra: dict[str, XPath] = Field(default={})
     """Further fields to keep, by name."""
-    sections: dict[str, XPath] = Field({})
+    sections: dict[str, XPath] = Field(default={})
     """The elements of each section, such as `order = "tenor"`. Where none is found, headings decide."""
     margin_number: XPath | None = None
     """The elements or attributes that hold a margin number. It lasts until the next number or heading."""
@@ -72,7 +72,7 @@ class XmlFormat(Section):
     """Headings inside a section, besides `h1` to `h6`."""
     skip: XPath | None = None
     """Elements that are no part of the text. Sections inside them are still read."""
-    rewrite: dict[XPath, XPath] = Field({})
+    rewrite: dict[XPath, XPath] = Field(default={})
     """For the elements on the left, the text to read instead of their own."""
 
     @field_validator("sections")
@@ -90,11 +90,11 @@ class RulingSettings(Section):
     """Accept a source that lost more than a tenth of its rulings."""
     remove: tuple[str, ...] = ()
     """Sources whose rulings are left out from now on."""
-    language: str | None = Field(None, pattern=r"^[a-z]{2,3}$")
+    language: str | None = Field(default=None, pattern=r"^[a-z]{2,3}$")
     """The language of rulings that do not name theirs. By default their most common words decide."""
     date_format: str | None = None
     """How to read dates that are ambiguous, such as `%d/%m/%Y` for 01/02/2024."""
-    columns: dict[str, str] = Field({})
+    columns: dict[str, str] = Field(default={})
     """The column for a field or section in JSON Lines, CSV and Parquet, such as `text = "body"`."""
     formats: tuple[XmlFormat, ...] = ()
     """XML formats of your own. They are tried before the built-in ones."""

@@ -1,5 +1,6 @@
 """Finds a pretrained model on disk, fetching it from the Hugging Face Hub the first time."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -13,7 +14,7 @@ PICKLED_WEIGHTS = "*.bin"
 MODEL_MARKERS = ("config.json", "modules.json")
 
 
-class ModelFiles(Protocol):
+class ModelFiles(Hashable, Protocol):
     """A model whose folder may cost something to get, so it is asked for only when it is needed."""
 
     @property
