@@ -20,7 +20,7 @@ from sensemill.flows.analysis import (
     table_versions,
     usual_encoder,
 )
-from sensemill.flows.embeddings import release_encoder
+from sensemill.flows.embeddings import RecordedModel, release_encoder
 from sensemill.flows.recipes import code_version
 from sensemill.flows.run import Run
 from sensemill.infra.store.snapshot import Snapshot
@@ -29,7 +29,7 @@ from sensemill.schemas.tables.rulings import PASSAGES, RULINGS
 from sensemill.schemas.tables.senses import SENSE_TAGS
 from sensemill.schemas.tables.wiki import SENSES
 from sensemill.tasks.embeddings.encoder import open_encoder
-from sensemill.tasks.embeddings.hub import ModelFiles, locate_model
+from sensemill.tasks.embeddings.hub import LocatedModel, locate_model
 from sensemill.tasks.taxonomy.concepts import Taxonomy, unqualified
 from sensemill.tasks.taxonomy.extras import require
 from sensemill.tasks.taxonomy.reading import read_taxonomy
@@ -49,7 +49,7 @@ def enrich(run: Run) -> None:
         return
     require("rdflib", "Proposing concepts as SKOS")
     encoder = settings.encoder or usual_encoder(run, view)
-    locate: Callable[[], ModelFiles] = (
+    locate: Callable[[], LocatedModel | RecordedModel] = (
         partial(release_encoder, view) if encoder == view.manifest.encoder else partial(locate_model, encoder)
     )
     recipe = {
@@ -64,7 +64,7 @@ def enrich(run: Run) -> None:
 
 
 def _work(
-    run: Run, view: Snapshot, path: Path, locate: Callable[[], ModelFiles], folders: Folders
+    run: Run, view: Snapshot, path: Path, locate: Callable[[], LocatedModel | RecordedModel], folders: Folders
 ) -> Outcome:
     from sensemill.tasks.taxonomy.enrichment import enrich_taxonomy, enrichment_report
     from sensemill.tasks.taxonomy.skos import concepts_as_turtle
