@@ -59,7 +59,7 @@ class ReleaseTagger:
         if len(taggers) == 1:
             return work(taggers[0], *columns)
         likeliest = np.argmax([tagger.familiarity(columns[0]) for tagger in taggers], axis=0)
-        results = {}
+        results: dict[int, Any] = {}
         for number, tagger in enumerate(taggers):
             own = np.flatnonzero(likeliest == number).tolist()
             results.update(

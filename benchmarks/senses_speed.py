@@ -29,7 +29,8 @@ class FastTextTagger:
         examples = store.scan("examples").filter(pl.col("split") != "test").collect()
         lines = (f"__label__{row['sense_id']} {row['text']}\n" for row in examples.iter_rows(named=True))
         (folder / "examples.txt").write_text("".join(lines), encoding="utf-8")
-        self.model = fasttext.train_supervised(str(folder / "examples.txt"), epoch=25, thread=1, verbose=0)
+        # With fewer threads, fastText leaves part of its weights uninitialised.
+        self.model = fasttext.train_supervised(str(folder / "examples.txt"), epoch=25, thread=12, verbose=0)
         self.outputs, self.labels = self.model.get_output_matrix(), self.model.labels
         rows = defaultdict(list)
         for row, label in enumerate(self.labels):

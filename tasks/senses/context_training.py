@@ -139,7 +139,7 @@ def train_fastbert(
         return sentence_inputs(exemplars.vectors(rows, of_sentence=True))
 
     def batches(shard: int, random: np.random.Generator) -> Iterator[Batch]:
-        parts = [exemplars.rows(word) for word in np.flatnonzero(shard_of_word == shard)]
+        parts = [exemplars.rows(word) for word in np.flatnonzero(shard_of_word == shard).tolist()]
         vectors, rows = np.concatenate([inputs(part) for part in parts]), pa.concat_tables(parts)
         order = random.permutation(np.flatnonzero(rows["role"].to_numpy() != DEV))
         senses = rows["sense"].to_numpy()

@@ -65,10 +65,11 @@ class Featurizer:
         )
         options = settings.ngrams, settings.weighted, settings.combiner == "sqrt", np.uint64(self.buckets - 1)
         rows = look_up_all(self.tables["known"], tokens.lower)
-        return Features(
-            *_features(words, tokens.prefix, classes, uses, low, high, nearness, *options),
-            _topics(rows, self.tables["vectors"], self.tables["scales"], uses, low, high, nearness),
+        bounds, buckets, weights = _features(
+            words, tokens.prefix, classes, uses, low, high, nearness, *options
         )
+        topics = _topics(rows, self.tables["vectors"], self.tables["scales"], uses, low, high, nearness)
+        return Features(bounds, buckets, weights, topics)
 
     def _sentences(self, texts: Sequence[str], tokens: Tokens, uses: Uses) -> tuple[np.ndarray, np.ndarray]:
         edges = np.union1d(

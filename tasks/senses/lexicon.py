@@ -94,7 +94,7 @@ def _verb_marks(spelling: str, word: str, language: str) -> int:
 def _is_verb(base: str, language: str) -> bool:
     """A verb is what has a participle."""
     rules = language_facts(language, "senses.toml")["verbs"]["participles"]
-    return base.islower() and any(re.sub(*rule, base, count=1) in dictionary(language) for rule in rules)
+    return base.islower() and any(re.sub(end, by, base, count=1) in dictionary(language) for end, by in rules)
 
 
 def _marked_spellings(language: str) -> Iterator[tuple[str, int]]:

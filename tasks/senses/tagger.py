@@ -25,6 +25,8 @@ from sensemill.tasks.senses.windows import Window, window_at
 
 _CHUNK_CHARACTERS = 100_000
 """So much text at a time stays in the processor's cache."""
+_ADAPTATION = 0.25
+"""What the courts' frequencies count beside the transformer. In full they overrule it on rare senses."""
 _USES_AT_ONCE, _WINDOWS_AT_ONCE = 50_000, 512
 
 
@@ -65,7 +67,7 @@ class Tagger:
                     f"{start} to {end} is no span of the text given for {word!r}. Correct it."
                 )
         numbers = np.array([self.model.inventory.word_numbers.get(word, -1) for word in words], np.int64)
-        known = np.flatnonzero(numbers >= 0)
+        known = np.flatnonzero(numbers >= 0).tolist()
         spans = np.array([starts, ends, numbers], np.int64)[:, known]
         tags: list[Tag | None] = [None] * len(words)
         for first, stop in chunks([texts[index] for index in known]):
@@ -124,9 +126,8 @@ class Tagger:
         read = np.fromiter(windows, np.int64, len(windows))
         reading = self._read(list(windows.values()), uses.word[read])
         own, places = choices.some(read)
-        shares[places] = own.softmax(
-            blend.fast * fast[places] + blend.context * reading.scores + priors[places]
-        )
+        tempered = _ADAPTATION * priors[places] + (1 - _ADAPTATION) * model.priors[own.senses]
+        shares[places] = own.softmax(blend.fast * fast[places] + blend.context * reading.scores + tempered)
         if blend.abstention:
             fits = own.sums(own.softmax(model.card.blends["context"].context * reading.scores) * reading.fits)
             unlisted[read] = blend.abstention.probability(fits)

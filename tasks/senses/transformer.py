@@ -40,7 +40,7 @@ class Transformer:
                 attention_mask=mask.to(self._device),
                 output_hidden_states=True,
             ).hidden_states
-            means = [torch.stack(layers).mean(0) for layers in _views(hidden)]
+            means = [torch.stack(list(layers)).mean(0) for layers in _views(hidden)]
             return list(torch.cat(means, dim=2).cpu().numpy())
 
 

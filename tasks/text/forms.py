@@ -19,7 +19,7 @@ def inflected_forms(word: str, language: str) -> set[str]:
     base = word if capitalises_nouns(language) else lower_first(word)
     listed = _forms_by_lemma(language).get(base) if rules.get("from_dictionary", True) else None
     forms = listed or rules.get("irregular", {}).get(base) or _regular_forms(base, language)
-    for respelled in {re.sub(*rule, base) for rule in rules.get("older_spellings", [])} - {base}:
+    for respelled in {re.sub(new, old, base) for new, old in rules.get("older_spellings", [])} - {base}:
         forms = [*forms, respelled, *_forms_by_lemma(language).get(respelled, [])]
     recase = upper_first if word[:1].isupper() else lower_first
     return {word, *map(recase, forms)}
