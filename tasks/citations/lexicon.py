@@ -18,15 +18,25 @@ _FIXED_CLASSES = {
     "label": t.LABEL,
     "region": t.REGION,
     "plain": t.PLAIN,
+    "ordinal": t.ORDINAL,
+    "prose": t.PROSE,
     "opens": t.OPENS,
     "closes": t.CLOSES,
     "semicolon": t.SEMICOLON,
     "slash": t.SLASH,
+    "law_like": t.LAW_LIKE,
+    "known_law": t.KNOWN_LAW,
 }
 _EMPTY = np.zeros((t.LEXICON_SLOTS, 2), np.int32)
 
 
-def build_lexicon(examples: Sequence[Example], grammar: Grammar, law_names: Iterable[str]) -> np.ndarray:
+def class_numbers(grammar: Grammar) -> dict[str, int]:
+    free = iter(range(t.FIRST_LISTED, t.OPENS + 31))
+    listed = language_facts(grammar.language, "citation_examples.toml")["classes"]
+    return _FIXED_CLASSES | {name: next(free) for name in listed if name not in _FIXED_CLASSES}
+
+
+def build_lexicon(examples: Sequence[Example], grammar: Grammar, law_names: Sequence[str]) -> np.ndarray:
     bundled = [
         name for law, names in language_facts(grammar.language, "laws.toml").items() for name in (law, *names)
     ]
@@ -38,16 +48,27 @@ def build_lexicon(examples: Sequence[Example], grammar: Grammar, law_names: Iter
         if name.replace("-", "").isalpha()
         for ending in (("", "s", "es") if name[-1].islower() else ("",))
     }
-    listed = iter(range(t.FIRST_LISTED, t.OPENS + 31))
+    numbers = class_numbers(grammar)
     for name, words in language_facts(grammar.language, "citation_examples.toml")["classes"].items():
-        classes |= dict.fromkeys(map(_key, words.split()), _FIXED_CLASSES.get(name) or next(listed))
+        classes |= dict.fromkeys(map(_key, words.split()), numbers[name])
     lexicon = _hash_table(classes)
     counts: Counter[int] = Counter()
     for text in dict.fromkeys(text for text, spans in examples if not spans):
         tokens = _tokens(text, lexicon)[:, t.PADDING : -t.PADDING]
         unknown = (tokens[t.CLASS] == t.UNKNOWN) & (tokens[t.END] - tokens[t.START] > 3)
         counts.update(tokens[t.WORD, unknown].tolist())
-    return _hash_table({word: t.COMMON for word, seen in counts.items() if seen >= COMMON_FROM} | classes)
+    common = {word: t.COMMON for word, seen in counts.items() if seen >= COMMON_FROM}
+    attributes = _attributes([*law_names, *(text for text, _ in examples)], grammar)
+    return _hash_table(common | dict.fromkeys(map(_key, attributes), t.ATTRIBUTE) | classes)
+
+
+def _attributes(texts: Iterable[str], grammar: Grammar) -> list[str]:
+    """The words that mostly stand before a noun. Unlike a verb, they do not end a title."""
+    uses = Counter(found for text in dict.fromkeys(texts) for found in grammar["inflected"].findall(text))
+    before_noun: Counter[str] = Counter()
+    for (word, noun), count in uses.items():
+        before_noun[word] += count if noun else -2 * count
+    return [word for word, lead in before_noun.items() if lead > 1]
 
 
 def _tokens(text: str, lexicon: np.ndarray) -> np.ndarray:

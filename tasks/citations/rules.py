@@ -1,5 +1,7 @@
 """Finds citations by the rules of a language's grammar."""
 
+from collections.abc import Iterator
+
 from sensemill.tasks.citations.citation import CASE, LAW, LITERATURE, Span
 from sensemill.tasks.citations.grammar import Grammar
 from sensemill.tasks.citations.laws import Laws
@@ -14,7 +16,7 @@ def completed_by_rules(text: str, marked: list[Span], laws: Laws, grammar: Gramm
     spans: list[Span] = []
     position = 0
     has_anchor, goes_on = grammar["anchor"].search, grammar["span_goes_on"].match
-    for start, end, kind in marked:
+    for start, end, kind in _single_works(text, marked, grammar):
         if start < position:
             continue
         if kind == LITERATURE and grammar["ecli"].search(text, start, end):
@@ -35,6 +37,18 @@ def completed_by_rules(text: str, marked: list[Span], laws: Laws, grammar: Gramm
             end += 1
         spans.append((start, position := end, kind))
     return spans + rule_spans(text, position, len(text), grammar)
+
+
+def _single_works(text: str, marked: list[Span], grammar: Grammar) -> Iterator[Span]:
+    """Cut out of a span of literature what belongs to no work, such as the `und` between two."""
+    for start, end, kind in marked:
+        if kind == LITERATURE:
+            for gap in grammar["outside_works"].finditer(text, start, end):
+                if gap.start() > start:
+                    yield start, gap.start(), kind
+                start = gap.end()
+        if start < end:
+            yield start, end, kind
 
 
 def _end_of_name(text: str, start: int, end: int, laws: Laws, grammar: Grammar) -> int:

@@ -18,7 +18,7 @@ LABELS = (
     *("in section", "in law", "in case", "in literature"),
     *("whole law", "end law", "end case", "end literature"),
 )
-"""A `section` is a statute citation that starts with a sign. `after` lasts to the end of the list."""
+"""A `section` starts with a sign, and goes on `in law` at the law's name. `after` lasts to the list's end."""
 WIDTH = len(LABELS)
 FIRST_BEGIN, FIRST_INSIDE, WHOLE = 4, 8, 12
 KIND_OF_END = (LAW, LAW, CASE, LITERATURE)
@@ -37,24 +37,20 @@ _PAUSE = re.compile(r"\.(?:(?<=\s[a-zäöüß]{6}\.)|(?<=[a-zäöüß]{9}\.)|(?<
 
 def _templates() -> np.ndarray:
     """Each feature joins up to three rows of the description, each at an offset from the token."""
-    own = (
-        t.LONG_SUFFIX,
-        t.PREFIX,
-        t.HEAD,
-        t.CAPITALS,
-        t.SEEN_BEHIND,
-        t.SEEN_AHEAD,
-        t.TWO_BEHIND,
-        t.TWO_AHEAD,
-    )
+    own = (t.LONG_SUFFIX, t.PREFIX, t.HEAD, t.CAPITALS, t.SEEN_BEHIND, t.SEEN_AHEAD)
     with_class = (t.SHAPE, t.BRACKET, t.GAP_BEHIND, t.GAP_AHEAD, t.TWO_BEHIND, t.TWO_AHEAD)
     features: list[tuple[int, ...]] = [(row, 0) for row in own]
     features += [(row, 0, t.CLASS, 0) for row in with_class]
+    features += [
+        (t.EDGE_BEHIND, 0, t.BEHIND, 0),
+        (t.EDGE_AHEAD, 0, t.AHEAD, 0),
+        (t.EDGE_BEHIND, 0, t.EDGE_AHEAD, 0),
+    ]
     features += [(t.WORD, offset) for offset in range(-2, 3)]
-    features += [(t.TYPE, offset) for offset in range(-4, 5)]
-    features += [(row, offset) for row in (t.SHAPE, t.SUFFIX) for offset in (-1, 0, 1)]
+    features += [(t.TYPE, offset) for offset in range(-2, 3)]
+    features += [(t.SHAPE, -1), (t.SHAPE, 1), (t.SUFFIX, -1), (t.SUFFIX, 0), (t.SUFFIX, 1)]
     features += [(t.TYPE, offset, t.TYPE, offset + 1) for offset in range(-3, 3)]
-    features += [(t.TYPE, offset, t.TYPE, offset + 1, t.TYPE, offset + 2) for offset in range(-3, 2)]
+    features += [(t.TYPE, offset, t.TYPE, offset + 1, t.TYPE, offset + 2) for offset in range(-2, 1)]
     pairs = ((t.WORD, t.WORD), (t.WORD, t.TYPE), (t.TYPE, t.WORD))
     features += [(left, offset, right, offset + 1) for left, right in pairs for offset in (-1, 0)]
     features += [(t.BEHIND, 0, t.CLASS, 0, t.AHEAD, 0)]

@@ -27,7 +27,7 @@ def read_statutes(span: str, grammar: Grammar, laws: Laws) -> tuple[Target, ...]
     targets: list[Target] = []
     waiting: list[_Provision] = []
     while True:
-        provisions, position = _read_provisions(span, grammar)
+        provisions, position = read_provisions(span, grammar)
         waiting += provisions
         name = span[position:]
         is_last = not provisions or name.strip() in laws.by_spelling
@@ -47,7 +47,7 @@ def read_statutes(span: str, grammar: Grammar, laws: Laws) -> tuple[Target, ...]
         span = ("§§ " if another["signless"] else "") + span[another.end() :]
 
 
-def _read_provisions(span: str, grammar: Grammar) -> tuple[list[_Provision], int]:
+def read_provisions(span: str, grammar: Grammar) -> tuple[list[_Provision], int]:
     provisions: list[_Provision] = []
     plural, position = False, 0
     step = grammar["first_provision"].match(span)

@@ -11,6 +11,8 @@ SPACE, IGNORED, LOWER, UPPER, DIGIT, MARK = range(6)
 NEWLINE, HYPHEN, DOT, STROKE, SECTION_SIGN, SMALL_F = map(ord, "\n-./§f")
 LAW_LETTERS = tuple(map(ord, "GOV"))
 """What ends the abbreviation of a Gesetz, an Ordnung or a Verordnung."""
+AGREEMENT_LETTERS = int.from_bytes(b"TV")
+"""What ends that of a Tarifvertrag."""
 CENTURIES = tuple((ord(first) & 31) << 5 | ord(second) & 31 for first, second in ("19", "20"))
 HASH_MASK = 0x7FFFFFFF
 PADDING = 4
@@ -18,14 +20,14 @@ PADDING = 4
 
 # The rows of a text's description, which has one column per token.
 START, END, WORD, SHAPE, SUFFIX, LONG_SUFFIX, PREFIX, CLASS, TYPE, HEAD, CAPITALS = range(11)
-BEHIND, TWO_BEHIND, SEEN_BEHIND, GAP_BEHIND, AHEAD, TWO_AHEAD, SEEN_AHEAD, GAP_AHEAD = range(11, 19)
-BRACKET, NOTHING, ROWS = range(19, 22)
+BEHIND, TWO_BEHIND, SEEN_BEHIND, GAP_BEHIND, EDGE_BEHIND = range(11, 16)
+AHEAD, TWO_AHEAD, SEEN_AHEAD, GAP_AHEAD, EDGE_AHEAD = range(16, 21)
+BRACKET, NOTHING, ROWS = range(21, 24)
 
 # Word classes. Those from OPENS on are landmarks, which a token sees from afar; the lexicon adds more.
-UNKNOWN, COMMON, NUMBER, PUNCTUATION, PARTICLE, LABEL, REGION, PLAIN = range(8)
-OPENS, CLOSES, SEMICOLON, PROSE, ACRONYM, LAW_LIKE, KNOWN_LAW, SERIAL, YEAR, SLASH, FIRST_LISTED = range(
-    8, 19
-)
+UNKNOWN, COMMON, NUMBER, PUNCTUATION, PARTICLE, LABEL, REGION, PLAIN, ATTRIBUTE, ORDINAL = range(10)
+OPENS, CLOSES, SEMICOLON, PROSE, ACRONYM, LAW_LIKE, KNOWN_LAW, SERIAL, YEAR, SLASH = range(10, 20)
+FIRST_LISTED = 20
 NEAR = 6
 """The model reads only the tokens this near to a landmark."""
 LEXICON_SLOTS = 1 << 16
@@ -138,7 +140,7 @@ def tokenize(text: np.ndarray, characters: np.ndarray, lexicon: np.ndarray) -> n
             elif coming == MARK:
                 hyphen = code == HYPHEN and last != DIGIT and LOWER <= beyond <= UPPER
                 in_number = code in (DOT, STROKE) and last == DIGIT and beyond == DIGIT
-                initials = code == DOT and last != DIGIT and run == 1 and i - start < 9
+                initials = code == DOT and last != DIGIT and run == 1 and i - start < 9 and word != SMALL_F
                 if not (hyphen or in_number or (initials and IGNORED <= beyond <= UPPER)):
                     break
                 first_part = first_part or word
@@ -152,7 +154,10 @@ def tokenize(text: np.ndarray, characters: np.ndarray, lexicon: np.ndarray) -> n
             is_year = i - start == 4 and run == 4 and recent >> 10 in CENTURIES
             word_class = SERIAL if slash else YEAR if is_year else NUMBER
         elif capitals > 1:
-            word_class = LAW_LIKE if lower and last == UPPER and outline & 255 in LAW_LETTERS else ACRONYM
+            ends_like_law = (
+                lower == 1 and outline & 255 in LAW_LETTERS
+            ) or outline & 0xFFFF == AGREEMENT_LETTERS
+            word_class = LAW_LIKE if last == UPPER and ends_like_law else ACRONYM
         elif first == LOWER and i - start > 3 and not dotted:
             word_class = PROSE
         # The lexicon may know the word, one of its parts, or its ending.
@@ -215,7 +220,7 @@ def look_around(tokens: np.ndarray) -> None:
     first, last = PADDING, tokens.shape[1] - PADDING - 1
     for backwards in range(2):
         row = AHEAD if backwards else BEHIND
-        nearest = second = seen = gap = bracket = 0
+        nearest = second = seen = gap = bracket = edge = 0
         for done in range(last - first + 1):
             i = last - done if backwards else first + done
             tokens[row, i], tokens[row + 1, i] = nearest, nearest * 64 + second
@@ -223,6 +228,7 @@ def look_around(tokens: np.ndarray) -> None:
                 seen,
                 nearest * 64 + (gap if gap < 4 else 4 + min(gap // 4, 3)),
             )
+            tokens[row + 4, i] = edge
             word_class = int(tokens[CLASS, i])
             if not backwards:
                 tokens[BRACKET, i], tokens[NOTHING, i] = bracket, 0
@@ -233,4 +239,6 @@ def look_around(tokens: np.ndarray) -> None:
                 if word_class != nearest:
                     nearest, second = word_class, nearest
                 seen = (0 if word_class <= PROSE else seen) | 1 << (word_class - OPENS)
+                # The boundary, and the landmark next to it.
+                edge = word_class if word_class <= PROSE else edge if edge >= 64 else edge + 64 * word_class
                 gap = 0

@@ -8,7 +8,7 @@ from sensemill.tasks.citations import tokens as t
 from sensemill.tasks.citations.citation import LAW, Example
 from sensemill.tasks.citations.grammar import Grammar
 from sensemill.tasks.citations.kernels import compiled
-from sensemill.tasks.citations.lexicon import build_lexicon
+from sensemill.tasks.citations.lexicon import build_lexicon, class_numbers
 from sensemill.tasks.citations.span_model import (
     BUCKETS,
     FIRST_BEGIN,
@@ -20,8 +20,11 @@ from sensemill.tasks.citations.span_model import (
     SpanModel,
     hash_features,
 )
+from sensemill.tasks.citations.statutes import read_provisions
 from sensemill.tasks.citations.variation import Variation
 
+RUNS = 2
+"""Their weights are averaged."""
 EPOCHS = 8
 LEARNING_RATE = 0.15
 DROPOUT = 0.3
@@ -31,8 +34,10 @@ MARGIN = 1.0
 SMALLEST_WEIGHT = 4
 CAUTION = 1.0
 """AdaGrad's starting sum. It keeps a rare feature from taking a full step for a small error."""
-BONUS = {"whole law": 1.5, "begin law": 1.0, "begin section": 0.5, "begin literature": 0.5}
-"""New rulings name new laws, of which the model is less sure than of those it learned."""
+LEANINGS = {"known_law": 3.0, "law_like": 3.0, "act": 3.0, "collective": 3.0, "rule_book": 1.0}
+"""What it costs to leave a word of this class outside every citation."""
+LITERATURE_DOUBT = 0.75
+"""What it costs to begin a work. Dictionaries and patents look like literature, and do not count."""
 _FUNCTION_WORDS = np.isin(np.arange(64), (t.PUNCTUATION, t.PARTICLE, t.OPENS, t.CLOSES, t.SEMICOLON, t.SLASH))
 _NUMBER_OF = {label: number for number, label in enumerate(LABELS)}
 
@@ -42,6 +47,20 @@ def train(
 ) -> SpanModel:
     """`law_names` are abbreviations and titles, for the lexicon and for varying the examples."""
     lexicon = build_lexicon(examples, grammar, law_names)
+    learned = [_learn(examples, grammar, law_names, lexicon, seed + run) for run in range(RUNS)]
+    weights, moves = (np.mean(parts, axis=0) for parts in zip(*learned, strict=True))
+    _lean_to_laws(weights, grammar)
+    stored = np.clip(np.round(weights * WEIGHT_SCALE), -127, 127).astype(np.int8)
+    stored[np.abs(stored).max(axis=1) < SMALLEST_WEIGHT] = 0
+    moves[:, _NUMBER_OF["begin literature"]] -= LITERATURE_DOUBT
+    stored_moves = np.where(_possible_moves(), np.round(moves * WEIGHT_SCALE), IMPOSSIBLE).astype(np.int32)
+    return SpanModel(lexicon, stored, stored_moves)
+
+
+def _learn(
+    examples: Sequence[Example], grammar: Grammar, law_names: Sequence[str], lexicon: np.ndarray, seed: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """One run from scratch. Returns weights and moves."""
     variation, noise = Variation(examples, grammar, law_names, seed), np.random.default_rng(seed)
     weights = np.zeros((BUCKETS, WIDTH), np.float32)
     moves = np.zeros((WIDTH, WIDTH + 1), np.float32)
@@ -57,12 +76,20 @@ def train(
             labels = _labels(tokens, example, grammar)
             errors = compiled(_label_errors)(buckets, kept, labels, weights, moves, possible, rate, MARGIN)
             compiled(_adjust)(buckets, kept, errors, weights, squares, rate)
-    stored = np.clip(np.round(weights * (1 - DROPOUT) * WEIGHT_SCALE), -127, 127).astype(np.int8)
-    stored[np.abs(stored).max(axis=1) < SMALLEST_WEIGHT] = 0
-    for label, bonus in BONUS.items():
-        moves[:, _NUMBER_OF[label]] += bonus
-    stored_moves = np.where(possible, np.round(moves * WEIGHT_SCALE), IMPOSSIBLE).astype(np.int32)
-    return SpanModel(lexicon, stored, stored_moves)
+    return weights * (1 - DROPOUT), moves
+
+
+def _lean_to_laws(weights: np.ndarray, grammar: Grammar) -> None:
+    """New rulings name new laws, of which the model is less sure than of those it learned."""
+    type_alone = TEMPLATES.tolist().index([t.TYPE, 0, t.NOTHING, 0, t.NOTHING, 0])
+    numbers = class_numbers(grammar)
+    for name, leaning in LEANINGS.items():
+        tokens = np.zeros((t.ROWS, 2 + 2 * t.PADDING), np.int32)
+        tokens[t.TYPE, t.PADDING : -t.PADDING] = 3 * numbers[name], 3 * numbers[name] + 1  # with a dot
+        for bucket in hash_features(tokens, TEMPLATES)[type_alone]:
+            row = weights[bucket]
+            row[:FIRST_BEGIN] -= leaning
+            row -= (row.max() + row.min()) / 2  # Only differences count, and these must fit in bytes.
 
 
 def _forget_words(tokens: np.ndarray, noise: np.random.Generator) -> None:
@@ -83,6 +110,9 @@ def _labels(tokens: np.ndarray, example: Example, grammar: Grammar) -> np.ndarra
             continue
         shape = "section" if kind == LAW and grammar["first_provision"].match(text, start) else kind
         labels[first:last] = _NUMBER_OF[f"in {shape}"]
+        if shape == "section":
+            name = tokens[t.START].searchsorted(start + read_provisions(text[start:end], grammar)[1])
+            labels[name:last] = _NUMBER_OF["in law"]
         labels[first] = _NUMBER_OF[f"begin {shape}"]
         labels[last] = _NUMBER_OF[f"end {kind}" if first < last else "whole law"]
         following = tokens[t.CLASS, last + 1 : last + 9].tolist()
@@ -95,8 +125,10 @@ def _labels(tokens: np.ndarray, example: Example, grammar: Grammar) -> np.ndarra
 def _possible_moves() -> np.ndarray:
     def possible(before: str, after: str) -> bool:
         stage, _, kind = before.partition(" ")
+        if kind == "section":
+            return after in ("in section", "in law", "end law")
         if stage in ("begin", "in"):
-            return after in (f"in {kind}", f"end {LAW if kind == 'section' else kind}")
+            return after in (f"in {kind}", f"end {kind}")
         return after == f"after {kind}" or not after.startswith(("in", "end", "after"))
 
     return np.array([[possible(before, after) for after in (*LABELS, "outside")] for before in LABELS])

@@ -281,3 +281,20 @@ def test_laws_are_spelled_as_lawyers_do():
 def test_an_unknown_language_is_named():
     with pytest.raises(SensemillError, match=r"'xx'.*de, en, pl, uk"):
         find_citations("§ 1 BGB", "xx")
+
+
+@pytest.mark.parametrize("link", [" und ", " sowie ", ", und ", "; "])
+@pytest.mark.parametrize(
+    "works",
+    [
+        ("BT-Drs. 17/2345 S. 11", "BT-Drs. 17/3456 S. 8"),
+        ("Maurer, Staatsrecht, 6. Aufl., § 8 Rn. 4", "Lange in Weber/Roth, VwGO, § 40 Rn. 12"),
+    ],
+)
+def test_works_in_a_row_are_told_apart(works, link):
+    assert spans(f"Das ist geklärt (vgl. {link.join(works)}).") == [(work, "literature") for work in works]
+
+
+@pytest.mark.parametrize("name", ["KraftTV", "TV Demografie", "Medienstaatsvertrag", "WindBeschlG"])
+def test_an_unknown_name_of_a_law_is_found_without_a_section(name):
+    assert spans(f"Der Kläger meint, dass der {name} hier nicht gilt.") == [(name, "law")]
