@@ -38,7 +38,7 @@ class Variation:
             name: choices.replace("\n", "").split("|") for name, choices in self._facts["pieces"].items()
         } | {
             "title_words": [words for words in subjects if len(words.split()) < 9] or [""],
-            "real_name": self._short_titles + self._facts["law_names"][:3],
+            "real_name": self._short_titles + self._facts["law_names"][:3],  # never empty
         }
 
     def epoch(self) -> Iterator[Example]:
