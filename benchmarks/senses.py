@@ -12,7 +12,11 @@ from pathlib import Path
 import numpy as np
 
 import sensemill
-from benchmarks.measure import DATA, SHARED, json_lines
+from benchmarks.measure import DATA, SHARED, cpu_seconds, json_lines
+from sensemill.flows.sense_models import model_encoder
+from sensemill.schemas.settings.senses import DEFAULT_BUDGET, ContextSettings
+from sensemill.tasks.senses.encoder import open_word_encoder
+from sensemill.tasks.senses.windows import window_at
 from tests.stores import build_store
 
 SETS = {
@@ -47,6 +51,17 @@ def report(name, label, items, store, model):
     print(f"| {name} | {label} | {' | '.join(cells)} | {error} |", flush=True)
 
 
+def report_full_budget(store):
+    """With a whole Wikipedia's inventory, every ruling uses up its budget."""
+    opened = sensemill.open(store)
+    texts = [text for text in opened.table("passages")["text"].to_pylist() if len(text) > 500][:150]
+    windows = [window_at(text, 200, 205, "Bahn", ContextSettings().window) for text in texts]
+    encoder = open_word_encoder(model_encoder(opened.snapshot, "de"), "cpu")
+    each = cpu_seconds(lambda: encoder.vectors(windows), 1) / len(windows)
+    hours = each * DEFAULT_BUDGET * 60_000 / 2 / 3600
+    print(f"a window: {each * 1000:.0f} CPU ms; {hours:.1f} h for 60,000 full budgets on 2 cores")
+
+
 def main():
     print("| Set | Model | Micro | Macro | None | Lost | Calibration error |\n" + "|---" * 7 + "|")
     with tempfile.TemporaryDirectory() as folder:
@@ -72,6 +87,7 @@ def main():
         build_store(ours, "tag")
         each = (time.process_time() - started) / sensemill.open(ours).table("rulings").num_rows
         print(f"tag: {each:.2f} CPU seconds a ruling; {each * 60_000 / 2 / 3600:.1f} h for 60,000 on 2 cores")
+        report_full_budget(ours)
 
 
 if __name__ == "__main__":
