@@ -34,6 +34,10 @@ COMMANDS = {
 }
 
 
+def modules_of(command: str) -> list[str]:
+    return [f"sensemill.flows.{STAGES[name].partition(':')[0]}" for name in COMMANDS[command]]
+
+
 def stage_function(name: str) -> Callable[["Run"], None]:
     """Imported on demand, so that a command loads only its own stages."""
     module, function = STAGES[name].split(":")

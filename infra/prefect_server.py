@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 
@@ -34,14 +34,17 @@ def prepare_environment() -> None:
 
 
 @contextmanager
-def prefect_api(*, scheduling: bool = False, port: int = 0) -> Iterator[str]:
-    """Use the configured Prefect server, or start one. With `scheduling` it fires runs and has a UI."""
+def prefect_api(*, scheduling: bool = False, port: int = 0, preload: Sequence[str] = ()) -> Iterator[str]:
+    """Use the configured Prefect server, or start one. With `scheduling` it fires runs and has a UI.
+
+    The modules in `preload` are imported while the server starts.
+    """
     from prefect.settings import PREFECT_API_URL, get_current_settings, temporary_settings
 
     if configured := get_current_settings().api.url:
         yield configured
         return
-    with _server(scheduling, port) as url, temporary_settings({PREFECT_API_URL: url}):
+    with _server(scheduling, port, preload) as url, temporary_settings({PREFECT_API_URL: url}):
         from prefect.events.worker import EventsWorker
         from prefect.logging.handlers import APILogWorker
 
@@ -53,7 +56,7 @@ def prefect_api(*, scheduling: bool = False, port: int = 0) -> Iterator[str]:
 
 
 @contextmanager
-def _server(scheduling: bool, port: int) -> Iterator[str]:
+def _server(scheduling: bool, port: int, preload: Sequence[str]) -> Iterator[str]:
     import httpx
     from filelock import FileLock
     from prefect.settings import get_current_settings
@@ -89,7 +92,8 @@ def _server(scheduling: bool, port: int) -> Iterator[str]:
                     pass_fds=[listener.fileno()],
                     start_new_session=True,
                 )
-            import_module("prefect.flow_engine")  # Takes seconds, which the server needs anyway.
+            for module in ("prefect.flow_engine", *preload):
+                import_module(module)
             try:
                 httpx.get(f"{origin}/api/health", timeout=_START_SECONDS, trust_env=False)
             except httpx.HTTPError as error:

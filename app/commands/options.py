@@ -51,6 +51,7 @@ def build(command: str, *, as_json: bool = False, dry_run: bool = False, **overr
 
 def run_flow(command: str, dry_run: bool, overrides: dict[str, Any]) -> "Summary":
     from sensemill.flows.sources import check_sources
+    from sensemill.flows.stages import modules_of
     from sensemill.infra.prefect_server import prefect_api
     from sensemill.schemas.settings import load_settings
 
@@ -62,7 +63,7 @@ def run_flow(command: str, dry_run: bool, overrides: dict[str, Any]) -> "Summary
         from sensemill.flows.execute import execute
 
         return execute(command, settings, dry=True)
-    with prefect_api():
+    with prefect_api(preload=["sensemill.flows.build", *modules_of(command), "distributed", "polars"]):
         from sensemill.flows.build import build as flow
 
         return flow.with_options(name=f"sensemill-{command}")(command, overrides)
