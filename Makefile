@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs install typing-tree
+.PHONY: demo test lint docs benchmarks install typing-tree
 
 demo: install
 	$(BIN)/sensemill demo
@@ -17,6 +17,14 @@ lint: install typing-tree
 
 docs: install
 	$(BIN)/python docs/generate.py
+
+BENCHMARKS := wikitext wiki_command wiki_memory rulings "rulings_scale --characters 2500" citations citation_graph \
+	senses senses_speed "senses_scale 10000000 1" datasets refresh search_quality search_scale search_senses \
+	"embedding --headnotes 700 --rulings 20" similar relations enrich pretrain_encoder pretrain standard
+
+benchmarks: install
+	$(BIN)/python -m pip install --quiet --editable ".[peers]"
+	for script in $(BENCHMARKS); do echo "== $$script"; $(BIN)/python -m benchmarks.$$script || exit; done
 
 install: .venv/installed
 

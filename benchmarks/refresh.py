@@ -50,6 +50,6 @@ def main(count: int, folder: Path) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rulings", type=int, default=1000)
+    parser.add_argument("--rulings", type=int, default=520)
     with tempfile.TemporaryDirectory() as scratch:
         main(parser.parse_args().rulings, Path(scratch))
