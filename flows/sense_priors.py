@@ -1,5 +1,9 @@
 """Adapting a sense model to the rulings' sense frequencies, once, so that tags do not drift."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
 from sensemill.flows.recipes import code_version
 from sensemill.flows.run import Run
 from sensemill.flows.sense_models import PRIORS_FILE, bare_tagger, model_name, priors_name
@@ -8,6 +12,12 @@ from sensemill.infra.store.snapshot import sql_in, sql_text
 from sensemill.schemas.digests import digest
 from sensemill.schemas.release import Recipe
 from sensemill.schemas.tables.rulings import PASSAGES, RULINGS
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from sensemill.tasks.senses.adaptation import Verdicts
+    from sensemill.tasks.senses.tagger import Tagger
 
 LEAST_RULINGS = 10
 _RULINGS_AT_ONCE = 50
@@ -49,7 +59,7 @@ def _adapt(run: Run, language: str, recipe: Recipe, ruling_ids: list[str]) -> No
 
     view, folder = run.draft.view, run.work_folder(recipe)
     kind = "cascade" if view.manifest.models[model_name(language)].recipe["context"] else "fast"
-    tagger = bare_tagger(view, model_name(language), kind, run.settings.senses.device)
+    open_tagger = partial(bare_tagger, view, model_name(language), kind, run.settings.senses.device)
     passages = (
         view.table(
             PASSAGES,
@@ -58,10 +68,29 @@ def _adapt(run: Run, language: str, recipe: Recipe, ruling_ids: list[str]) -> No
         )
         for first in range(0, len(ruling_ids), _RULINGS_AT_ONCE)
     )
-    with run.progress(f"adapt {language}", 100, "%") as advance:
-        priors = adapt_priors(tagger, passages, lambda share: advance(100 * share))
+    priors = adapt_priors(open_tagger(), passages, partial(_judge_on_workers, run, open_tagger))
     save_file({"priors": priors}, folder / PRIORS_FILE)
     run.draft.put_model(
         priors_name(language), folder, recipe, info={"rulings": len(ruling_ids)}, ruling_ids=ruling_ids
     )
     run.note(f"{language}: sense frequencies were adapted to {len(ruling_ids):,} rulings.")
+
+
+def _judge_on_workers(
+    run: Run, open_tagger: Callable[[], "Tagger"], batches: list["pl.DataFrame"]
+) -> list["Verdicts"]:
+    calls = ((number, open_tagger, batch) for number, batch in enumerate(batches))
+    verdicts: dict[int, Verdicts] = {}
+    with run.progress("adapting to the rulings", len(batches), "batches") as advance:
+        for number, verdict in run.cluster.map(_judge_batch, calls, run.draft.give_way):
+            verdicts[number] = verdict
+            advance(len(verdicts))
+    return [verdicts[number] for number in range(len(batches))]
+
+
+def _judge_batch(
+    number: int, open_tagger: Callable[[], "Tagger"], uses: "pl.DataFrame"
+) -> tuple[int, "Verdicts"]:
+    from sensemill.tasks.senses.adaptation import judge
+
+    return number, judge(open_tagger(), uses)

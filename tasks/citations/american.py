@@ -6,7 +6,7 @@ from typing import Any
 
 from sensemill.tasks.citations.citation import CASE, LAW, LITERATURE, Citation, Target
 
-INSTALL_HINT = "American citations need eyecite. Install it: pip install 'sensemill[english]'."
+INSTALL_HINT = 'American citations need eyecite. Install it with `pip install ".[english]"` in a clone.'
 
 
 def has_eyecite() -> bool:

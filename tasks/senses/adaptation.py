@@ -15,19 +15,26 @@ _WIKI_WEIGHT = 6.0
 _ROUNDS, _READ_AT_ONCE, _REACH = 30, 100, 400
 
 
-def adapt_priors(tagger: Tagger, rulings: Iterable[pa.Table], advance: Callable[[float], None]) -> np.ndarray:
-    """The logarithm of each sense's share of its word. `rulings` are tables of whole rulings' passages."""
+Verdicts = tuple[np.ndarray, np.ndarray]
+"""Each candidate's share, and each use's probability that no listed sense fits."""
+
+
+def adapt_priors(
+    tagger: Tagger, rulings: Iterable[pa.Table], judge_all: Callable[[list[pl.DataFrame]], list[Verdicts]]
+) -> np.ndarray:
+    """The logarithm of each sense's share of its word. `rulings` are tables of whole rulings' passages.
+
+    `judge_all` applies `judge` to each batch of uses, wherever it likes.
+    """
     inventory, wiki = tagger.model.inventory, np.exp(tagger.model.priors)
-    uses, answers = _sample(tagger, rulings), []
+    uses = _sample(tagger, rulings)
     if uses.is_empty():
         return tagger.model.priors
-    for part in uses.iter_slices(_READ_AT_ONCE):
-        spans = (part[name].to_numpy() for name in ("start", "end", "word"))
-        answers.append(tagger.answer_at(part["text"].to_list(), *spans))
-        advance(len(answers) * _READ_AT_ONCE / (len(uses) + _READ_AT_ONCE))
+    judged, unlisted = map(
+        np.concatenate, zip(*judge_all(list(uses.iter_slices(_READ_AT_ONCE))), strict=True)
+    )
     choices = inventory.choices(uses["word"].to_numpy())
-    likelihoods = np.concatenate([answer.shares for answer in answers]) / wiki[choices.senses]
-    listed = 1 - np.concatenate([answer.unlisted for answer in answers])[choices.uses]
+    likelihoods, listed = judged / wiki[choices.senses], 1 - unlisted[choices.uses]
     shares = wiki
     for _ in range(_ROUNDS):
         weights = likelihoods * shares[choices.senses]
@@ -35,6 +42,13 @@ def adapt_priors(tagger: Tagger, rulings: Iterable[pa.Table], advance: Callable[
         counts = np.bincount(choices.senses, weights, len(inventory)) + _WIKI_WEIGHT * wiki
         shares = counts / inventory.per_word(counts)[inventory.word_of_sense]
     return np.log(shares)
+
+
+def judge(tagger: Tagger, uses: pl.DataFrame) -> Verdicts:
+    answers = tagger.answer_at(
+        uses["text"].to_list(), *(uses[n].to_numpy() for n in ("start", "end", "word"))
+    )
+    return answers.shares, answers.unlisted
 
 
 def _sample(tagger: Tagger, rulings: Iterable[pa.Table]) -> pl.DataFrame:
