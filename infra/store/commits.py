@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import lance
 from lance import LanceDataset, LanceOperation
@@ -64,8 +65,7 @@ def _metadata(fragment: Fragment) -> lance.FragmentMetadata:
 
 
 def _build_index(index: Index, dataset: LanceDataset) -> None:
-    build: Callable[..., object]
-    build = dataset.create_index if index.kind.startswith("IVF") else dataset.create_scalar_index
+    build: Any = dataset.create_index if index.kind.startswith("IVF") else dataset.create_scalar_index
     build(index.column, index.kind, **index.options)
 
 

@@ -77,7 +77,7 @@ class _WithHiddenRows(Snapshot):
                 "with_row_id": True,
                 "late_materialization": False,
             }
-            for batch in dataset.scanner(columns=columns, filter=where, **options).to_batches():
+            for batch in dataset.scanner(columns=list(columns or ()), filter=where, **options).to_batches():
                 yield batch.drop_columns("_rowid")
 
 
