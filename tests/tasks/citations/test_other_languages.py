@@ -77,5 +77,5 @@ def test_english():
 def test_english_without_the_extra_says_how_to_get_it(monkeypatch):
     monkeypatch.setattr(finder, "has_eyecite", lambda: False)
     monkeypatch.setattr(finder, "finder_of", finder.finder_of.__wrapped__)
-    with pytest.raises(SensemillError, match=r"sensemill\[english\]"):
+    with pytest.raises(SensemillError, match=r"pip install .*\[english\]"):
         find_citations("410 U.S. 113", "en")
