@@ -1,6 +1,7 @@
 """Sources as they are recorded and shown."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 _LOGIN = re.compile(r"(?<=://)[^/?#]*@")
@@ -12,19 +13,25 @@ _FOLDERS = re.compile(r"(?<![\w.:/])[~.]*/(?:[^/]+/)+")
 
 def without_secrets(value: Any) -> Any:
     """Drop passwords and tokens from addresses, at any depth. A renewed token then names the same source."""
-    if isinstance(value, dict):
-        return {without_secrets(key): without_secrets(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [without_secrets(item) for item in value]
-    return _SECRET.sub(r"\1=", _LOGIN.sub("", value)) if isinstance(value, str) and "://" in value else value
+    return _each_text(value, _without_secrets)
 
 
 def for_sharing(value: Any) -> Any:
     """Drop local folders, and all of an address's query, at any depth."""
+    return _each_text(value, _for_sharing)
+
+
+def _without_secrets(text: str) -> str:
+    return _SECRET.sub(r"\1=", _LOGIN.sub("", text)) if "://" in text else text
+
+
+def _for_sharing(text: str) -> str:
+    return re.sub(r"\?[^\s:]*", "", _LOGIN.sub("", text)) if "://" in text else _FOLDERS.sub("", text)
+
+
+def _each_text(value: Any, change: Callable[[str], str]) -> Any:
     if isinstance(value, dict):
-        return {for_sharing(key): for_sharing(item) for key, item in value.items()}
+        return {_each_text(key, change): _each_text(item, change) for key, item in value.items()}
     if isinstance(value, list):
-        return [for_sharing(item) for item in value]
-    if not isinstance(value, str):
-        return value
-    return re.sub(r"\?[^\s:]*", "", _LOGIN.sub("", value)) if "://" in value else _FOLDERS.sub("", value)
+        return [_each_text(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value

@@ -88,9 +88,8 @@ def _held_by(location: Location, releases: Sequence[Manifest], ruling_ids: Colle
 
 def _find(location: Location, releases: Sequence[Manifest], typed_id: str) -> Withdrawal:
     """Name the ruling under all its ids: several sources may hold it."""
-    snapshots = [
-        kind(location, release) for kind in (Snapshot, _WithHiddenRows) for release in releases[::-1]
-    ]
+    with_hidden = [_WithHiddenRows(location, release) for release in reversed(releases)]
+    snapshots = [*(Snapshot(location, release) for release in reversed(releases)), *with_hidden]
     earlier = list(catalog.withdrawals(location).values())
     ids = next(filter(None, (snapshot.matching_ruling_ids(typed_id) for snapshot in snapshots)), None)
     if not ids:
@@ -101,7 +100,7 @@ def _find(location: Location, releases: Sequence[Manifest], typed_id: str) -> Wi
 
     def marks(*conditions: str) -> set[tuple[str, str]]:
         where = " OR ".join(conditions) or "false"
-        tables = (s.table(RECORDS, ["ruling_id", "identity"], where) for s in snapshots[len(releases) :])
+        tables = (s.table(RECORDS, ["ruling_id", "identity"], where) for s in with_hidden)
         rows = (row for table in tables for row in table.to_pylist())
         return {(row["ruling_id"], mark) for row in rows for mark in row["identity"].split()}
 

@@ -1,8 +1,7 @@
 """Tags texts in one language with one model."""
 
-import gc
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from functools import cached_property
 from itertools import pairwise
 
@@ -11,6 +10,7 @@ from safetensors.numpy import load_file
 
 from sensemill.schemas.errors import SensemillError
 from sensemill.schemas.settings.senses import DEFAULT_BUDGET
+from sensemill.tasks.collector import collector_paused
 from sensemill.tasks.embeddings.hub import ModelFiles
 from sensemill.tasks.senses.cascade import pool, spend_budget
 from sensemill.tasks.senses.choices import Choices
@@ -49,7 +49,8 @@ class Tagger:
     def tag(self, texts: Sequence[str]) -> list[list[Tag]]:
         """The tags of each text. A text counts as a ruling of its own."""
         tagged = []
-        with _collector_paused() if self.kind == "fast" else nullcontext():
+        # Tags form no cycles, and searching them for some takes longer than making them.
+        with collector_paused() if self.kind == "fast" else nullcontext():
             for first, stop in chunks(texts):
                 answers = self.answer(texts[first:stop], np.arange(stop - first))
                 tags = answers.as_tags(self.model.inventory)
@@ -177,18 +178,6 @@ class Tagger:
         if settings.method == "fastbert":
             return FastBert(exemplars, weights)
         return Prototypes(exemplars, weights, settings.gloss_weight)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Tags form no cycles, and searching them for some takes longer than making them."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def chunks(texts: Sequence[str]) -> Iterator[tuple[int, int]]:

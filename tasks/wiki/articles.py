@@ -1,8 +1,6 @@
 """Turns one piece of a dump into rows: paragraphs, pages, dictionary senses and rejects."""
 
-import gc
-from collections.abc import Container, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Container, Iterable, Sequence
 from itertools import count
 from pathlib import PurePath
 from typing import Any
@@ -13,6 +11,7 @@ from sensemill.schemas.errors import RecordError
 from sensemill.schemas.table import Table
 from sensemill.schemas.tables.accounts import REJECTS
 from sensemill.schemas.tables.wiki import WIKI_PAGES, WIKI_PARAGRAPHS, WIKTIONARY_SENSES
+from sensemill.tasks.collector import collector_paused
 from sensemill.tasks.wiki import markers
 from sensemill.tasks.wiki.dump import Wiki
 from sensemill.tasks.wiki.pages import Page, describe, namespace_of, read_page
@@ -28,17 +27,8 @@ LEAD_CHARACTERS = 400
 Row = tuple[Any, ...]
 
 
-@contextmanager
-def _without_collections() -> Iterator[None]:
-    """Rows hold no cycles, and looking for some in them would take a fifth of the time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
-@_without_collections()
+# Rows hold no cycles, and looking for some in them would take a fifth of the time.
+@collector_paused()
 def read_pages(
     pages: Iterable[bytes], file: str, wiki: Wiki, repeats: Container[int] = ()
 ) -> dict[Table, pa.Table]:
